@@ -1,0 +1,37 @@
+"""A sound track as timed runs of samples."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import av
+import numpy as np
+
+from hybrid.media.container import Media
+
+
+def stereo_runs(media: Media, stream: Any, rate: int, start: float = 0.0) -> Iterator[tuple[float, np.ndarray]]:
+    """Runs of up to two seconds, 2 x samples, each with its start. A gap in the track ends a run."""
+    resampler: Any = None
+    shape: tuple[object, ...] = ()
+    run: list[np.ndarray] = []
+    began = expected = 0.0
+    for time, end, frame in media.frames(stream, start):
+        arriving = (frame.format.name, frame.layout.name, frame.sample_rate)
+        if run and (arriving != shape or abs(time - expected) > 0.04 or time - began > 2):
+            yield began, np.concatenate(run, 1)
+            run = []
+        if arriving != shape:
+            resampler, shape = av.AudioResampler("fltp", "stereo", rate), arriving
+        began, expected = began if run else time, end
+        frame.pts = None
+        run += [resampled.to_ndarray() for resampled in resampler.resample(frame)]
+    if run:
+        yield began, np.concatenate(run + [rest.to_ndarray() for rest in resampler.resample(None)], 1)
+
+
+def mono(run: np.ndarray) -> np.ndarray:
+    """The mean of both channels, unless a miswired microphone makes them cancel."""
+    left, right = np.nan_to_num(run)
+    middle, side = (left + right) / 2, (left - right) / 2
+    chosen: np.ndarray = side if np.square(side).sum() > 4 * np.square(middle).sum() else middle
+    return chosen

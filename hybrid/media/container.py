@@ -1,0 +1,152 @@
+"""Opening a media file, and its decoded frames on one clock."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from typing import Any
+
+import av
+from av.format import Flags
+from av.stream import Discard, Disposition
+
+from hybrid.errors import MediaError
+from hybrid.limits import RECORDING_SECONDS, VIDEO_PIXELS
+
+# Real containers only: playlists and scripts (hls, dash, concat, sdp) would open other files or URLs.
+_FORMATS = (
+    "aac,ac3,aiff,amr,asf,au,avi,caf,dv,eac3,flac,flv,gif,h264,hevc,ivf,m4v,matroska,mov,mp3,mpeg,mpegts,"
+    "mpegvideo,mxf,nut,ogg,rm,w64,wav,yuv4mpegpipe"
+)
+_LONGEST_GAP = 10.0
+
+
+class Media:
+    """An open file. Times are presentation times from the file's start, as a player shows them."""
+
+    def __init__(self, path: str) -> None:
+        options = {"format_whitelist": _FORMATS, "protocol_whitelist": "file"}
+        try:
+            self.container: Any = av.open(
+                "file:" + os.path.abspath(path), container_options=options
+            )
+        except OSError as error:
+            raise MediaError(error.strerror or "cannot be read") from None
+        except av.FFmpegError:
+            raise MediaError("not a recording, or cut off before its index") from None
+        self.origin: float = (self.container.start_time or 0) / av.time_base
+        self.damage = 0
+        self._may_jump = bool(self.container.format.flags & Flags.ts_discont.value)
+
+    def __enter__(self) -> "Media":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.container.close()
+
+    def picture_stream(self) -> Any:
+        """The largest moving picture; cover art is not one."""
+        stills = Disposition.attached_pic | Disposition.timed_thumbnails
+        streams = [stream for stream in self.container.streams.video if not stream.disposition & stills]
+        if streams and not (streams := [stream for stream in streams if stream.codec_context]):
+            raise MediaError("its picture is in a format that cannot be decoded")
+        best = max(streams, key=lambda s: (_is_default(s), s.width * s.height), default=None)
+        if best and best.width * best.height > VIDEO_PIXELS:
+            raise MediaError(f"its {best.width}x{best.height} picture is past the limit of 8192x8192")
+        return best
+
+    def sound_stream(self, track: int | None = None) -> Any:
+        streams = [stream for stream in self.container.streams.audio if stream.codec_context]
+        if track is None or not streams:
+            return max(streams, key=_is_default, default=None)
+        if track > len(streams):
+            raise MediaError(f"it has no sound track {track}, only {len(streams)}")
+        return streams[track - 1]
+
+    def stated_end(self, stream: Any) -> float | None:
+        """Where the file's header says that `stream` ends, if it knows rather than guesses."""
+        if self._may_jump or self.container.duration_estimation_method == "bitrate":
+            return None
+        if self.container.format.name == "avi" and stream.type == "video":
+            return float(stream.frames * stream.time_base)
+        if stream.duration:
+            return float(((stream.start_time or 0) + stream.duration) * stream.time_base) - self.origin
+        tagged = stream.metadata.get("DURATION", "").split(":")
+        with contextlib.suppress(ValueError):
+            hours, minutes, seconds = map(float, tagged)
+            return 3600 * hours + 60 * minutes + seconds - self.origin
+        return None
+
+    def frames(self, stream: Any, start: float = 0.0) -> Iterator[tuple[float, float, Any]]:
+        """Each frame with its start and end, from a keyframe at or before `start`. Damage is counted."""
+        for other in self.container.streams:
+            other.discard = Discard.default if other is stream else Discard.all
+        tick, end, latest = float(stream.time_base), 0.0, -1.0
+        rate = stream.guessed_rate if stream.type == "video" else None
+        usual_length = float(1 / rate) if rate else 0.04
+        for frame in self._decoded(stream, start):
+            time = end if frame.pts is None else frame.pts * tick - self.origin
+            if stream.type == "video":
+                time = max(time, 0.0) if time > latest else end
+                length = frame.duration * tick or usual_length
+            else:
+                length = frame.samples / frame.sample_rate
+            if time > RECORDING_SECONDS:
+                raise MediaError(f"longer than the limit of {RECORDING_SECONDS // 3600} hours")
+            latest, end = time, time + length
+            yield time, end, frame
+
+    def _decoded(self, stream: Any, start: float) -> Iterator[Any]:
+        began = False
+        for packet in self._packets_from(stream, start):
+            try:
+                frames = stream.codec_context.decode(packet)
+            except av.FFmpegError:
+                # A capture may begin between keyframes, which is no damage.
+                self.damage += began
+                continue
+            for frame in frames:
+                self.damage += began and frame.is_corrupt
+                began = True
+                yield frame
+
+    def _packets_from(self, stream: Any, start: float) -> Iterator[Any]:
+        target = int((start + self.origin) / stream.time_base)
+        if start > 0 and not self._may_jump:
+            with contextlib.suppress(av.FFmpegError):
+                self.container.seek(target - int(0.3 / stream.time_base), stream=stream)
+        packets = self._packets(stream)
+        if start > 0 and self._may_jump:
+            # These formats have no index, and their times may repeat: skim packets rather than seek.
+            earlier: list[Any] = []
+            recent: list[Any] = []
+            for packet in packets:
+                if packet is not None and packet.is_keyframe:
+                    earlier, recent = recent, []
+                recent.append(packet)
+                if packet is None or (packet.dts or 0) >= target:
+                    break
+            yield from earlier + recent
+        yield from packets
+
+    def _packets(self, stream: Any) -> Iterator[Any]:
+        """Packets with jumps in their times closed up, then None to drain the decoder."""
+        offset, expected = 0, None
+        try:
+            for packet in self.container.demux(stream):
+                if not packet.size:
+                    continue
+                if self._may_jump and packet.dts is not None:
+                    drift = 0 if expected is None else packet.dts + offset - expected
+                    if not -0.5 < drift * stream.time_base < _LONGEST_GAP:
+                        offset -= drift
+                    packet.dts += offset
+                    packet.pts = None if packet.pts is None else packet.pts + offset
+                    expected = packet.dts + (packet.duration or 0)
+                yield packet
+        except av.FFmpegError:
+            self.damage += 1
+        yield None
+
+
+def _is_default(stream: Any) -> bool:
+    return bool(stream.disposition & Disposition.default)

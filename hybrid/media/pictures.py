@@ -1,0 +1,140 @@
+"""Frames and photographs as a viewer sees them: upright, square-pixelled, in ordinary colour."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+import cv2
+import numpy as np
+from av.sidedata.sidedata import Type
+from av.video.reformatter import ColorTrc, VideoReformatter
+from PIL import Image, ImageOps
+
+from hybrid.errors import MediaError
+from hybrid.limits import PICTURE_PIXELS
+from hybrid.media.container import Media
+
+Image.MAX_IMAGE_PIXELS = PICTURE_PIXELS
+_PHOTO_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "AVIF", "GIF")
+_BT2020_TO_BT709 = np.array(
+    [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]], np.float32
+)
+_PAPER_WHITE_NITS = 203
+
+
+class Viewer:
+    """Turns one stream's frames into RGB arrays."""
+
+    def __init__(self, stream: Any) -> None:
+        self._pixel_aspect = float(stream.sample_aspect_ratio or 1)
+        self._full, self._tiny = VideoReformatter(), VideoReformatter()
+
+    def glance(self, frame: Any, width: int, height: int) -> np.ndarray:
+        """A quick, tiny version for comparing frames, with no corrections."""
+        sampled = self._tiny.reformat(frame, 3 * width, 3 * height, "rgb24", interpolation="POINT", threads=1)
+        return cv2.resize(sampled.to_ndarray(), (width, height), interpolation=cv2.INTER_AREA)
+
+    def picture(self, frame: Any, longest: int) -> np.ndarray:
+        width = frame.width * self._pixel_aspect
+        scale = min(1.0, longest / max(width, frame.height))
+        size = (max(round(width * scale), 2), max(round(frame.height * scale), 2))
+        bright = frame.color_trc in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
+        height = frame.height if frame.interlaced_frame else size[1]
+        pixels: np.ndarray = self._full.reformat(
+            frame, size[0], height, "rgb48le" if bright else "rgb24", interpolation="BICUBIC", threads=1
+        ).to_ndarray()
+        if frame.interlaced_frame:
+            pixels = cv2.resize(pixels[::2], size, interpolation=cv2.INTER_AREA)
+        if bright:
+            pixels = _tone_mapped(pixels, frame.color_trc == ColorTrc.SMPTE2084)
+        return np.ascontiguousarray(_upright(pixels, frame))
+
+
+def _upright(pixels: np.ndarray, frame: Any) -> np.ndarray:
+    if (matrix := frame.side_data.get(Type.DISPLAYMATRIX)) is None:
+        return pixels
+    a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
+    if abs(b) > abs(a):
+        pixels, a, d = pixels.swapaxes(0, 1), c, b
+    return pixels[:: -1 if d < 0 else 1, :: -1 if a < 0 else 1]
+
+
+def _tone_mapped(pixels: np.ndarray, perceptual: bool) -> np.ndarray:
+    """PQ or HLG (ITU-R BT.2100) to ordinary colour, with highlights rolled off."""
+    signal = np.linspace(0, 1, 4096)
+    if perceptual:
+        root = signal ** (1 / 78.84375)
+        nits = 10_000 * (np.maximum(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)) ** (1 / 0.1593017578)
+    else:
+        bright = (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12
+        nits = 1000 * np.where(signal <= 0.5, signal**2 / 3, bright) ** 1.2
+    light = (nits / _PAPER_WHITE_NITS).astype(np.float32)[pixels >> 4]
+    light = np.maximum(cv2.transform(light, _BT2020_TO_BT709), 0)
+    light /= np.sqrt(1 + light.max(-1, keepdims=True) ** 2)
+    return cv2.convertScaleAbs(cv2.pow(light, 1 / 2.2), alpha=255)
+
+
+def without_bars(picture: np.ndarray) -> np.ndarray:
+    """Crop black bars: a matching pair with a straight edge, unlike a night scene or a title."""
+    lit = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) > 14
+    keep = []
+    for shares in (lit.mean(1), lit.mean(0)):
+        filled, size = np.flatnonzero(shares > 0.01), len(shares)
+        first, last = (int(filled[0]), int(filled[-1]) + 1) if len(filled) else (0, size)
+        barred = first > 0.02 * size and abs(first - (size - last)) < 0.03 * size and last - first > max(0.3 * size, 8)
+        straight = barred and min(shares[first + 2], shares[last - 3]) > 0.3
+        keep.append(slice(first, last) if straight else slice(None))
+    return np.ascontiguousarray(picture[keep[0], keep[1]])
+
+
+def shrunk(picture: np.ndarray, longest: int) -> np.ndarray:
+    height, width = picture.shape[:2]
+    if (scale := longest / max(height, width)) >= 1:
+        return picture
+    size = (max(round(width * scale), 1), max(round(height * scale), 1))
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+
+
+def thumbnail(picture: np.ndarray) -> bytes:
+    return cv2.imencode(".webp", shrunk(picture, 320)[..., ::-1], [cv2.IMWRITE_WEBP_QUALITY, 55])[1].tobytes()
+
+
+@contextlib.contextmanager
+def open_photo(path: str) -> Iterator[Image.Image]:
+    too_large = MediaError(f"the picture is past the limit of {PICTURE_PIXELS // 10**6} megapixels")
+    try:
+        with Image.open(path, formats=_PHOTO_FORMATS) as photo:
+            if photo.width * photo.height > PICTURE_PIXELS:
+                raise too_large
+            yield photo
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except (OSError, ValueError, SyntaxError) as error:
+        raise MediaError(getattr(error, "strerror", None) or "not a whole picture in a known format") from None
+
+
+def read_photo(path: str, longest: int) -> np.ndarray:
+    with open_photo(path) as photo:
+        photo.draft("RGB", (longest, longest))
+        upright = ImageOps.exif_transpose(photo)
+        if upright.mode.startswith("I;16"):
+            upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+        if upright.has_transparency_data:
+            upright = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright.convert("RGBA"))
+        return shrunk(np.asarray(upright.convert("RGB")), longest)
+
+
+def pictures_from(path: str, start: float, longest: int) -> Iterator[tuple[float, float, np.ndarray]]:
+    """Each frame from the one showing at `start`, with the times between which it shows."""
+    with Media(path) as media:
+        if (stream := media.picture_stream()) is None:
+            return
+        stream.thread_type = "AUTO"
+        viewer = Viewer(stream)
+        shown = None
+        for time, end, frame in media.frames(stream, start):
+            if shown and time > start + 1e-4:
+                yield shown[0], time, viewer.picture(shown[2], longest)
+            shown = (time, end, frame)
+        if shown and shown[1] > start:
+            yield shown[0], shown[1], viewer.picture(shown[2], longest)

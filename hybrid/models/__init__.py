@@ -1,0 +1,1 @@
+"""Neural models: fetched, converted once, and run on OpenVINO or a GPU."""

@@ -1,0 +1,72 @@
+"""Pictures and text as unit vectors."""
+
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from hybrid.models.runtime import Model, Runtime
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Rows scaled to length 1; a row of zeros stays as it is."""
+    scaled: np.ndarray = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    return scaled
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+class PictureEncoder:
+    """SigLIP: a picture and the text that describes it get nearby vectors."""
+
+    def __init__(self, name: str, runtime: Runtime) -> None:
+        self.model = Model("siglip", name, runtime)
+        self.side: int = self.model.facts["side"]
+        self.text = lru_cache(256)(self._text)
+
+    def pictures(self, pictures: list[np.ndarray]) -> np.ndarray:
+        """Vectors of RGB pictures. The CPU network takes one at a time, a GPU any number."""
+        from PIL import Image
+
+        size = (self.side, self.side)
+        batch = np.stack([Image.fromarray(p).resize(size, Image.Resampling.BILINEAR) for p in pictures])
+        batches = batch[:, None] if self.model.runtime.device == "cpu" else [batch]
+        network = self.model.network("picture")
+        return unit(np.concatenate([network(part)[0] for part in batches]))
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from sentencepiece import SentencePieceProcessor
+
+        return SentencePieceProcessor(model_file=str(self.model.folder / "tokenizer.model"))
+
+    def _text(self, text: str) -> np.ndarray:
+        # The model was trained on lower-cased text padded to full length, and fails on anything else.
+        length, tokenizer = self.model.facts["length"], self._tokenizer
+        tokens = [*tokenizer.encode(_encodable(text.lower()))[: length - 1], tokenizer.eos_id()]
+        tokens += [tokenizer.pad_id()] * (length - len(tokens))
+        vectors = self.model.array("vocabulary")[tokens].astype(np.float32)
+        return unit(self.model.network("text")(vectors[None])[0][0])
+
+
+class SentenceEncoder:
+    """A question and the passage that answers it get nearby vectors."""
+
+    def __init__(self, name: str, runtime: Runtime) -> None:
+        from tokenizers import Tokenizer
+
+        self.model = Model("sentences", name, runtime)
+        self._tokenizer = Tokenizer.from_file(str(self.model.folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(self.model.facts["length"])
+        self._wants_roles = "e5" in name.lower()
+        self.question = lru_cache(256)(lambda text: self._encode("query", text))
+
+    def passage(self, text: str) -> np.ndarray:
+        return self._encode("passage", text)
+
+    def _encode(self, role: str, text: str) -> np.ndarray:
+        tokens = self._tokenizer.encode(_encodable(f"{role}: {text}" if self._wants_roles else text)).ids
+        return unit(self.model.network("encoder")(np.array([tokens], np.int64))[0][0])

@@ -1,0 +1,43 @@
+"""Model weights, from a folder or the Hugging Face hub. This is the only code that goes online."""
+
+import io
+import logging
+from pathlib import Path
+from typing import Any
+
+from hybrid.errors import HybridError
+from hybrid.progress import Progress, Report
+
+_WANTED = ["*.json", "*.safetensors", "*.model", "*.txt"]
+
+
+def weights_folder(name: str, report: Report, *, online: bool) -> Path:
+    """Where `name`'s files are. With `online`, missing or half-fetched files are downloaded."""
+    if Path(name).is_dir():
+        return Path(name)
+    from huggingface_hub import snapshot_download
+    from tqdm import tqdm
+
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    task = f"Downloading {name}"
+
+    class Reporter(tqdm):  # type: ignore[misc]
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            options.pop("name", None)
+            super().__init__(*arguments, **options | {"file": io.StringIO(), "disable": False})
+
+        def display(self, *arguments: Any, **options: Any) -> None:
+            if self.unit == "B" and self.total:
+                report(Progress(task, self.n, self.total, "bytes"))
+
+    try:
+        folder = snapshot_download(
+            name, allow_patterns=_WANTED, local_files_only=not online, tqdm_class=Reporter
+        )
+    except Exception as error:
+        cause = str(error).strip().splitlines()[0]
+        raise HybridError(
+            f"The model {name} could not be fetched: {cause} "
+            "(for a machine that is offline, see `hybrid models --help`)"
+        ) from error
+    return Path(folder)

@@ -1,0 +1,74 @@
+"""The models that one set of settings calls for, each loaded when first used."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from hybrid.models.encoders import PictureEncoder, SentenceEncoder
+from hybrid.models.runtime import Runtime
+from hybrid.settings import LIBRARY_DEFAULTS, Settings
+
+if TYPE_CHECKING:
+    from hybrid.models.ocr import TextReader
+    from hybrid.speech.parakeet import Parakeet
+    from hybrid.speech.whisper import Whisper
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Kit:
+    """Also owns the threads that do the heavy work, one for each core, shared by all files in hand."""
+
+    def __init__(self, settings: Settings, runtime: Runtime) -> None:
+        self.settings, self.runtime = settings, runtime
+        self.width = runtime.streams or 1
+        self.pool = ThreadPoolExecutor(self.width)
+        self._loaded: dict[type, Any] = {}
+        self._locks: dict[type, threading.Lock] = {}
+
+    def _once(self, kind: type[T], *arguments: object) -> T:
+        with self._locks.setdefault(kind, threading.Lock()):
+            if kind not in self._loaded:
+                self._loaded[kind] = kind(*arguments, self.runtime)
+            loaded: T = self._loaded[kind]
+            return loaded
+
+    @property
+    def pictures(self) -> PictureEncoder:
+        return self._once(PictureEncoder, self.settings.picture_model or LIBRARY_DEFAULTS["picture_model"])
+
+    @property
+    def sentences(self) -> SentenceEncoder:
+        return self._once(SentenceEncoder, self.settings.sentence_model or LIBRARY_DEFAULTS["sentence_model"])
+
+    @property
+    def parakeet(self) -> "Parakeet":
+        from hybrid.speech.parakeet import DEFAULT_MODEL, Parakeet
+
+        return self._once(Parakeet, self.settings.parakeet_model or DEFAULT_MODEL)
+
+    @property
+    def whisper(self) -> "Whisper":
+        from hybrid.speech.whisper import CPU_MODEL, GPU_MODEL, Whisper
+
+        default = GPU_MODEL if self.runtime.device in ("cuda", "mps") else CPU_MODEL
+        return self._once(Whisper, self.settings.whisper_model or default)
+
+    @property
+    def reader(self) -> "TextReader":
+        from hybrid.models.ocr import TextReader
+
+        return self._once(TextReader)
+
+    def map(self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+        """Results in order. Only a few items are queued at a time, so other work gets its turn."""
+        waiting: deque[Future[R]] = deque()
+        for item in items:
+            waiting.append(self.pool.submit(work, item))
+            if len(waiting) > 2 * self.width:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()

@@ -1,0 +1,1 @@
+"""The torch side of each model. Imported only to convert a model, or to run it on a GPU."""

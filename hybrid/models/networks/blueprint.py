@@ -1,0 +1,38 @@
+"""What each family of models hands to the converter."""
+
+import importlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import nn
+
+
+@dataclass
+class Part:
+    """One network. In `shapes`, -1 marks a size that varies from call to call."""
+
+    module: nn.Module
+    example: tuple[torch.Tensor, ...]
+    shapes: Sequence[Sequence[int]]
+    quantised: Sequence[nn.Module] = ()
+    float32: bool = False
+
+
+@dataclass
+class Blueprint:
+    parts: dict[str, Part]
+    facts: dict[str, Any] = field(default_factory=dict)
+    arrays: dict[str, torch.Tensor] = field(default_factory=dict)
+    files: Sequence[str] = ()
+
+
+def blueprint(family: str, weights: Path) -> Blueprint:
+    torch.manual_seed(0)
+    with torch.no_grad():
+        built: Blueprint = importlib.import_module(f"hybrid.models.networks.{family}").build(weights)
+    for part in built.parts.values():
+        part.module.eval().requires_grad_(False)
+    return built

@@ -1,0 +1,65 @@
+"""SigLIP's two towers."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import nn
+from transformers import AutoModel
+
+from hybrid.models.networks.blueprint import Blueprint, Part
+
+
+class PictureTower(nn.Module):
+    def __init__(self, tower: Any) -> None:
+        super().__init__()
+        self.tower = tower
+
+    def forward(self, pictures: torch.Tensor) -> Any:
+        pixels = pictures.permute(0, 3, 1, 2).float() / 127.5 - 1
+        return self.tower(pixel_values=pixels).pooler_output
+
+
+class TextTower(nn.Module):
+    """Takes token vectors, so that the huge vocabulary stays on disk and a search reads a few rows."""
+
+    def __init__(self, tower: Any) -> None:
+        super().__init__()
+        self.positions = tower.embeddings.position_embedding.weight
+        self.encoder, self.norm, self.head = tower.encoder, tower.final_layer_norm, tower.head
+
+    def forward(self, tokens: torch.Tensor) -> Any:
+        states = self.encoder(inputs_embeds=tokens + self.positions).last_hidden_state
+        return self.head(self.norm(states[:, -1]))
+
+
+def _collage(count: int, side: int) -> torch.Tensor:
+    """Overlapping shaded discs, whose statistics are those of photographs (the dead-leaves model)."""
+    grid = torch.stack(torch.meshgrid(*[torch.linspace(0, 1, side)] * 2, indexing="ij"), -1)
+    pictures = torch.rand(count, 1, 1, 3).repeat(1, side, side, 1)
+    for picture in pictures:
+        for radius in (0.01 / torch.rand(150).clamp(min=0.02)).sort(descending=True).values:
+            inside = (grid - torch.rand(2)).norm(dim=-1) < radius
+            picture[inside] = torch.rand(1) * 0.6 + torch.rand(3) * 0.3 + grid[inside][:, :1] * 0.1
+    return (pictures * 255).to(torch.uint8)
+
+
+def build(weights: Path) -> Blueprint:
+    model = AutoModel.from_pretrained(weights, dtype=torch.float32)
+    side = model.config.vision_config.image_size
+    text = TextTower(model.text_model)
+    length, width = text.positions.shape
+    return Blueprint(
+        parts={
+            "picture": Part(
+                PictureTower(model.vision_model),
+                (_collage(4, side),),
+                [(1, side, side, 3)],
+                quantised=[model.vision_model.encoder],
+            ),
+            "text": Part(text, (torch.randn(1, length, width),), [(1, length, width)]),
+        },
+        facts={"side": side, "length": length},
+        arrays={"vocabulary": model.text_model.embeddings.token_embedding.weight.half()},
+        files=["tokenizer.model"],
+    )

@@ -1,0 +1,81 @@
+"""The plain values that analysis produces and a library stores."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import numpy as np
+
+
+class Word(NamedTuple):
+    start: float
+    end: float
+    text: str
+
+
+class Shot(NamedTuple):
+    """`transition` says how the shot begins. `shot` is its id, or None outside a library."""
+
+    shot: str | None
+    start: float
+    end: float
+    keyframe: float
+    transition: str
+    transition_start: float
+    transition_end: float
+
+
+@dataclass(frozen=True)
+class MediaInfo:
+    """What a file is. `kind` is video, audio, image or subtitles; `date` is an ISO day or empty."""
+
+    kind: str
+    format: str
+    duration: float = 0.0
+    title: str = ""
+    source: str = ""
+    date: str = ""
+    width: int = 0
+    height: int = 0
+    frame_rate: str = ""
+    timecode: str = ""
+    has_sound: bool = False
+
+
+@dataclass(frozen=True)
+class Transcript:
+    """`source` is subtitles, embedded, parakeet or whisper. `lemmas` come from a tagger, one a word."""
+
+    words: list[Word]
+    language: str
+    source: str
+    lemmas: list[str] | None = None
+
+
+@dataclass(frozen=True)
+class Passages:
+    """Stretches of a transcript, as start and end times, each with a sentence vector."""
+
+    spans: "np.ndarray"
+    vectors: "np.ndarray"
+
+
+@dataclass
+class Record:
+    """All that analysis found in one file. A part that was not asked for is None.
+
+    `thumbnails`, each of `descriptors`, and `embeddings` have one entry for each of `frame_times`.
+    `recipes` says how each part was made, and `problems` what kept the file from being read whole.
+    """
+
+    info: MediaInfo
+    shots: list[Shot] | None = None
+    frame_times: "np.ndarray | None" = None
+    thumbnails: list[bytes] | None = None
+    descriptors: "dict[str, np.ndarray] | None" = None
+    embeddings: "np.ndarray | None" = None
+    screen_text: list[Word] | None = None
+    transcript: Transcript | None = None
+    passages: Passages | None = None
+    recipes: dict[str, str] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)

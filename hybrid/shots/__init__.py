@@ -1,0 +1,1 @@
+"""Where shots begin and end, and which frames stand for them."""

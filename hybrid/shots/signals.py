@@ -1,0 +1,86 @@
+"""Measures of how tiny frames differ, for any pairs in a run of them."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+WIDTH, HEIGHT = 64, 36
+_REACH = 4
+_BLOCK = (6, 8)
+
+
+class Gram:
+    """Inner products of all frames, from which any distance or mixture is a look-up."""
+
+    def __init__(self, vectors: np.ndarray) -> None:
+        self._products = vectors @ vectors.T / vectors.shape[1]
+        self.energy: np.ndarray = self._products.diagonal()
+
+    def distance(self, a: np.ndarray | int, b: np.ndarray | int) -> np.ndarray:
+        squared: np.ndarray = self.energy[a] + self.energy[b] - 2 * self._products[a, b]
+        return np.sqrt(np.maximum(squared, 1e-6))
+
+    def correlation(self, a: np.ndarray | int, b: np.ndarray | int) -> np.ndarray:
+        ratio: np.ndarray = self._products[a, b] / np.sqrt((self.energy[a] + 1) * (self.energy[b] + 1))
+        return ratio
+
+    def mixture(self, a: np.ndarray | int, between: np.ndarray, b: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
+        """How far `between` lies along the way from `a` to `b`, and how far off it, as shares of it."""
+        span, near, far = self.distance(a, b) ** 2, self.distance(a, between) ** 2, self.distance(between, b) ** 2
+        along = (span + near - far) / (2 * span)
+        return along, np.sqrt(np.maximum(near / span - along**2, 0))
+
+    def dip(self, a: np.ndarray, middle: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """Energy lost at `middle`: 1 if it is the mean of `a` and `b`, near 0 if things only moved."""
+        lost: np.ndarray = (self.energy[a] + self.energy[b]) / 2 - self.energy[middle]
+        return 4 * lost / (self.distance(a, b) ** 2 + 1)
+
+
+class Signals:
+    def __init__(self, frames: np.ndarray) -> None:
+        self.frames = frames
+        self.count = len(frames)
+        strip = frames.reshape(-1, WIDTH, 3)
+        half = cv2.resize(strip, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        self._half = half.reshape(self.count, -1).astype(np.float32)
+        self._grey = cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY).reshape(self.count, HEIGHT, WIDTH).astype(np.float32)
+        self.brightness: np.ndarray = self._grey.mean((1, 2))
+        self.contrast: np.ndarray = self._grey.std((1, 2))
+        self._novelty: dict[tuple[int, int], float] = {}
+
+    @cached_property
+    def colour(self) -> Gram:
+        return Gram(self._half - self._half.mean(0))
+
+    @cached_property
+    def detail(self) -> Gram:
+        """Edges alone: they survive a change of light, and a mixture of two pictures has fewer."""
+        grey = self._grey
+        across = grey[:, 0::2, 2::2] + grey[:, 1::2, 2::2] - grey[:, 0::2, :-2:2] - grey[:, 1::2, :-2:2]
+        down = grey[:, 2::2, 0::2] + grey[:, 2::2, 1::2] - grey[:, :-2:2, 0::2] - grey[:, :-2:2, 1::2]
+        edges = np.concatenate([part.reshape(self.count, -1) for part in (across, down)], 1) / 2
+        return Gram(edges)
+
+    def palette_distance(self, a: int, b: int) -> float:
+        """The Hellinger distance between two frames' colour histograms."""
+        first, second = (cv2.calcHist([self.frames[n]], [0, 1, 2], None, [8] * 3, [0, 256] * 3) for n in (a, b))
+        return float(cv2.compareHist(first, second, cv2.HISTCMP_BHATTACHARYYA))
+
+    def novelty(self, a: int, b: int) -> float:
+        """The share of the picture's detail that no small movement or change of light explains."""
+        if (a, b) not in self._novelty:
+            first, second = (_standardised(self.frames[n]) for n in (a, b))
+            padded = cv2.copyMakeBorder(first, *[_REACH] * 4, cv2.BORDER_REPLICATE)
+            moved = np.lib.stride_tricks.sliding_window_view(padded, (HEIGHT, WIDTH)).reshape(-1, HEIGHT, WIDTH)
+            residue = np.abs(moved - second).reshape(-1, WIDTH)
+            size = (WIDTH // _BLOCK[1], len(residue) // _BLOCK[0])
+            blocks = cv2.resize(residue, size, interpolation=cv2.INTER_AREA).reshape(len(moved), -1)
+            self._novelty[a, b] = float(2 * blocks.min(0).mean() / (np.abs(first).mean() + np.abs(second).mean() + 0.02))
+        return self._novelty[a, b]
+
+
+def _standardised(frame: np.ndarray) -> np.ndarray:
+    grey = cv2.GaussianBlur(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY).astype(np.float32), (0, 0), 0.8)
+    local: np.ndarray = (grey - cv2.blur(grey, (15, 15))) / (grey.std() + 3)
+    return local

@@ -1,0 +1,28 @@
+"""Times as people type and read them."""
+
+import re
+
+_NUMBER = r"(\d{1,9}(?:[.,]\d{1,9})?|\.\d{1,9})"
+_CLOCK = re.compile(rf"(?:(?:(\d{{1,6}}):)?(\d{{1,6}}):)?{_NUMBER}", re.ASCII)
+_UNITS = re.compile(
+    rf"(?:{_NUMBER} ?h(?:ours?|rs?)? ?)?(?:{_NUMBER} ?m(?:in(?:ute)?s?)? ?)?(?:{_NUMBER} ?(?:s(?:ec(?:ond)?s?)?)?)?",
+    re.ASCII,
+)
+
+
+def parse_time(text: str) -> float | None:
+    """Seconds in `80.5`, `1:20.5`, `0:01:20,5` or `1m20.5s`; None if it is not a time."""
+    text = text.strip().lower()
+    match = _CLOCK.fullmatch(text) or _UNITS.fullmatch(text)
+    if not text or not match:
+        return None
+    hours, minutes, seconds = (float((part or "0").replace(",", ".")) for part in match.groups())
+    return 3600 * hours + 60 * minutes + seconds
+
+
+def clock(seconds: float, decimals: int = 0) -> str:
+    """`1:20`, or `1:01:20` from an hour on. Rounded down, as players do."""
+    whole, fraction = divmod(int(seconds * 10**decimals + 1e-6), 10**decimals)
+    hours, minutes, rest = whole // 3600, whole // 60 % 60, whole % 60
+    text = f"{hours}:{minutes:02}:{rest:02}" if hours else f"{minutes}:{rest:02}"
+    return f"{text}.{fraction:0{decimals}}" if decimals else text
