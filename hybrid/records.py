@@ -44,7 +44,7 @@ class MediaInfo:
 
 @dataclass(frozen=True)
 class Transcript:
-    """`source` is subtitles, embedded, parakeet or whisper. `lemmas` come from a tagger, one a word."""
+    """`source` is subtitles, embedded, parakeet, whisper or none. `lemmas` come from a tagger, one a word."""
 
     words: list[Word]
     language: str
@@ -64,8 +64,8 @@ class Passages:
 class Record:
     """All that analysis found in one file. A part that was not asked for is None.
 
-    `thumbnails`, each of `descriptors`, and `embeddings` have one entry for each of `frame_times`.
-    `recipes` says how each part was made, and `problems` what kept the file from being read whole.
+    `thumbnails`, each of `descriptors`, `embeddings` and `screen_text` have one entry for each of
+    `frame_times`. `problems` says what kept the file from being read whole.
     """
 
     info: MediaInfo
@@ -74,8 +74,7 @@ class Record:
     thumbnails: list[bytes] | None = None
     descriptors: "dict[str, np.ndarray] | None" = None
     embeddings: "np.ndarray | None" = None
-    screen_text: list[Word] | None = None
+    screen_text: list[str] | None = None
     transcript: Transcript | None = None
     passages: Passages | None = None
-    recipes: dict[str, str] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)

@@ -2,13 +2,15 @@
 
 import csv
 import io
+import os
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from hybrid.errors import UsageError
+from hybrid.errors import HybridError, UsageError
 from hybrid.limits import TABLE_BYTES
 from hybrid.times import parse_time
 
@@ -17,6 +19,7 @@ _ENCODINGS = (
     "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 "
     "cp1256 cp932 cp949 gb18030 big5 koi8-r"
 ).split()
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
@@ -42,7 +45,12 @@ class Row:
     """A table's row by column name. Columns that were asked for go by the name they were asked by."""
 
     cells: dict[str, str]
-    place: str
+    path: Path
+    line: int
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}, line {self.line}"
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -95,7 +103,7 @@ def _rows(lines: list[str], header: int, separator: str, names: list[str], path:
         for cells in reader:
             cells = [_from_spreadsheet(cell.strip()) for cell in cells]
             named = {name: cell for name, cell in zip(names, cells, strict=False) if name}
-            row = Row(named, f"{path}, line {header + 1 + reader.line_num}")
+            row = Row(named, path, header + 1 + reader.line_num)
             if any(cells[len(names) :]):
                 raise row.mistake(f"more cells than the header has; quote a cell that holds {separator!r}")
             if any(cells):
@@ -119,3 +127,25 @@ def csv_text(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(for_spreadsheet, row) for row in [header, *rows])
     return text.getvalue()
+
+
+def printable(text: str) -> str:
+    """Text that a terminal or a page shows rather than obeys."""
+    return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+@contextmanager
+def new_file(path: Path, *, force: bool) -> Iterator[Path]:
+    """Where to write `path`. It appears whole or not at all, and replaces a file only with `force`."""
+    if os.path.lexists(path) and not force:
+        raise UsageError(f"{path} already exists. Give another name, or --force to replace it.")
+    draft = path.with_name(f".{os.getpid()}-draft{path.suffix}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+        draft.replace(path)
+    except OSError as error:
+        raise HybridError(f"{path} cannot be written: {error.strerror}") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()

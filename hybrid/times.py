@@ -1,8 +1,9 @@
 """Times as people type and read them."""
 
+import datetime
 import re
 
-_NUMBER = r"(\d{1,9}(?:[.,]\d{1,9})?|\.\d{1,9})"
+_NUMBER = r"(\d{1,9}(?:[.,]\d{1,30})?|\.\d{1,30})"
 _CLOCK = re.compile(rf"(?:(?:(\d{{1,6}}):)?(\d{{1,6}}):)?{_NUMBER}", re.ASCII)
 _UNITS = re.compile(
     rf"(?:{_NUMBER} ?h(?:ours?|rs?)? ?)?(?:{_NUMBER} ?m(?:in(?:ute)?s?)? ?)?(?:{_NUMBER} ?(?:s(?:ec(?:ond)?s?)?)?)?",
@@ -18,6 +19,15 @@ def parse_time(text: str) -> float | None:
         return None
     hours, minutes, seconds = (float((part or "0").replace(",", ".")) for part in match.groups())
     return 3600 * hours + 60 * minutes + seconds
+
+
+def parse_day(text: str) -> str | None:
+    """The first day of `2024`, `2024-03` or `2024-03-01`, with or without a time after it, in ISO form."""
+    match = re.fullmatch(r"(\d{4})(?:[-:/.]?(\d\d?)(?:[-:/.]?(\d\d?))?)?(?:[T ].*)?", text.strip(), re.ASCII)
+    try:
+        return match and datetime.date(*(int(part or 1) for part in match.groups())).isoformat()
+    except ValueError:
+        return None
 
 
 def clock(seconds: float, decimals: int = 0) -> str:

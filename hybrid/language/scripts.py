@@ -1,11 +1,14 @@
 """Writing systems that put no spaces between words."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 # Thai, Lao, Myanmar, Khmer, kana and the Han blocks.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uf900-\ufaff"
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+# Accents, Hebrew and Arabic vowel points, and invisible hints. Marks that are letters elsewhere stay.
+_MARKS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0640\u00ad\u200b-\u200f\ud800-\udfff]")
 _NEEDLESS_SPACE = re.compile(f"(?<=[{UNSPACED}、。，？！]) (?=[{UNSPACED}])")
 
 
@@ -15,3 +18,11 @@ def unspaced(text: str) -> bool:
 
 def join_words(words: Iterable[str]) -> str:
     return _NEEDLESS_SPACE.sub("", " ".join(words))
+
+
+def folded(text: str) -> str:
+    """Text without the differences that a searcher does not type: case, accents, width, curly quotes."""
+    if text.isascii():
+        return text.lower()
+    plain = unicodedata.normalize("NFKD", text.casefold().replace("’", "'").replace("ʼ", "'"))
+    return unicodedata.normalize("NFC", _MARKS.sub("", plain)).lower()

@@ -11,6 +11,7 @@ from av.stream import Discard, Disposition
 
 from hybrid.errors import MediaError
 from hybrid.limits import RECORDING_SECONDS, VIDEO_PIXELS
+from hybrid.times import clock, parse_time
 
 # Real containers only: playlists and scripts (hls, dash, concat, sdp) would open other files or URLs.
 _FORMATS = (
@@ -34,7 +35,7 @@ class Media:
         except av.FFmpegError:
             raise MediaError("not a recording, or cut off before its index") from None
         self.origin: float = (self.container.start_time or 0) / av.time_base
-        self.damage = 0
+        self.damage = self._packets_read = 0
         self._may_jump = bool(self.container.format.flags & Flags.ts_discont.value)
 
     def __enter__(self) -> "Media":
@@ -62,7 +63,26 @@ class Media:
             raise MediaError(f"it has no sound track {track}, only {len(streams)}")
         return streams[track - 1]
 
-    def stated_end(self, stream: Any) -> float | None:
+    def problems(self, stream: Any, reached: float) -> list[str]:
+        """What kept `stream` from being read whole, now that reading has ended at `reached`."""
+        stated = self._stated_end(stream)
+        # A header may simply be wrong, so a short stream counts only where the data breaks off too.
+        if stated and reached < stated - 0.5 and (self.damage or self._breaks_off(stream)):
+            return [f"cut off at {clock(reached)} of {clock(stated)}"]
+        return ["damaged in places"] if self.damage else []
+
+    def _breaks_off(self, stream: Any) -> bool:
+        name = self.container.format.name
+        return not name.startswith("mov") or self._packets_read < stream.frames
+
+    def last_packet_end(self, stream: Any) -> float:
+        """Where `stream` really ends, found without decoding it."""
+        timed = (packet for packet in self._packets(stream) if packet is not None and packet.pts is not None)
+        ticks = max((packet.pts + (packet.duration or 0) for packet in timed), default=None)
+        end = 0.0 if ticks is None else float(ticks * stream.time_base) - self.origin
+        return min(max(end, 0.0), RECORDING_SECONDS)
+
+    def _stated_end(self, stream: Any) -> float | None:
         """Where the file's header says that `stream` ends, if it knows rather than guesses."""
         if self._may_jump or self.container.duration_estimation_method == "bitrate":
             return None
@@ -70,16 +90,11 @@ class Media:
             return float(stream.frames * stream.time_base)
         if stream.duration:
             return float(((stream.start_time or 0) + stream.duration) * stream.time_base) - self.origin
-        tagged = stream.metadata.get("DURATION", "").split(":")
-        with contextlib.suppress(ValueError):
-            hours, minutes, seconds = map(float, tagged)
-            return 3600 * hours + 60 * minutes + seconds - self.origin
-        return None
+        tagged = parse_time(stream.metadata.get("DURATION", ""))
+        return tagged - self.origin if tagged else None
 
     def frames(self, stream: Any, start: float = 0.0) -> Iterator[tuple[float, float, Any]]:
         """Each frame with its start and end, from a keyframe at or before `start`. Damage is counted."""
-        for other in self.container.streams:
-            other.discard = Discard.default if other is stream else Discard.all
         tick, end, latest = float(stream.time_base), 0.0, -1.0
         rate = stream.guessed_rate if stream.type == "video" else None
         usual_length = float(1 / rate) if rate else 0.04
@@ -130,11 +145,14 @@ class Media:
 
     def _packets(self, stream: Any) -> Iterator[Any]:
         """Packets with jumps in their times closed up, then None to drain the decoder."""
+        for other in self.container.streams:
+            other.discard = Discard.default if other.index == stream.index else Discard.all
         offset, expected = 0, None
         try:
             for packet in self.container.demux(stream):
                 if not packet.size:
                     continue
+                self._packets_read += 1
                 if self._may_jump and packet.dts is not None:
                     drift = 0 if expected is None else packet.dts + offset - expected
                     if not -0.5 < drift * stream.time_base < _LONGEST_GAP:

@@ -1,7 +1,5 @@
 """What a file says about itself."""
 
-import datetime
-import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -12,6 +10,7 @@ from hybrid.media.container import Media
 from hybrid.media.discover import IMAGES, SUBTITLES, suffix
 from hybrid.media.pictures import open_photo
 from hybrid.records import MediaInfo
+from hybrid.times import parse_day
 
 _EXIF_BLOCK, _EXIF_TAKEN, _EXIF_ARTIST = 0x8769, 0x9003, 0x013B
 
@@ -64,10 +63,5 @@ def probe(path: str) -> MediaInfo:
 
 def _day(text: str) -> str:
     """An ISO day. The first days of 1904 and 1970 are what a recorder with no clock writes."""
-    if not (match := re.match(r"(\d{4})(?:[-:/.]?(\d\d)(?:[-:/.]?(\d\d))?)?", text)):
-        return ""
-    try:
-        day = datetime.date(*(int(part or 1) for part in match.groups())).isoformat()
-    except ValueError:
-        return ""
-    return "" if match[3] and day in ("1904-01-01", "1970-01-01") else day
+    day = parse_day(text.strip("\0")) or ""
+    return "" if len(text) > 4 and day in ("1904-01-01", "1970-01-01") else day

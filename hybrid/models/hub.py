@@ -19,7 +19,7 @@ def weights_folder(name: str, report: Report, *, online: bool) -> Path:
     from tqdm import tqdm
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    task = f"Downloading {name}"
+    task, sizes = f"Downloading {name}", []
 
     class Reporter(tqdm):  # type: ignore[misc]
         def __init__(self, *arguments: Any, **options: Any) -> None:
@@ -27,7 +27,8 @@ def weights_folder(name: str, report: Report, *, online: bool) -> Path:
             super().__init__(*arguments, **options | {"file": io.StringIO(), "disable": False})
 
         def display(self, *arguments: Any, **options: Any) -> None:
-            if self.unit == "B" and self.total:
+            if self.unit == "B" and self.total and self.n < self.total:
+                sizes.append(self.total)
                 report(Progress(task, self.n, self.total, "bytes"))
 
     try:
@@ -40,4 +41,6 @@ def weights_folder(name: str, report: Report, *, online: bool) -> Path:
             f"The model {name} could not be fetched: {cause} "
             "(for a machine that is offline, see `hybrid models --help`)"
         ) from error
+    if sizes:
+        report(Progress(task, sizes[-1], sizes[-1], "bytes"))
     return Path(folder)

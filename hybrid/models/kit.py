@@ -24,6 +24,13 @@ class Kit:
 
     def __init__(self, settings: Settings, runtime: Runtime) -> None:
         self.settings, self.runtime = settings, runtime
+        whisper = "openai/whisper-large-v3-turbo" if runtime.device in ("cuda", "mps") else "openai/whisper-base"
+        self.names: dict[str, str] = {
+            "siglip": settings.picture_model or LIBRARY_DEFAULTS["picture_model"],
+            "sentences": settings.sentence_model or LIBRARY_DEFAULTS["sentence_model"],
+            "parakeet": settings.parakeet_model or "nvidia/parakeet-tdt-0.6b-v3",
+            "whisper": settings.whisper_model or whisper,
+        }
         self.width = runtime.streams or 1
         self.pool = ThreadPoolExecutor(self.width)
         self._loaded: dict[type, Any] = {}
@@ -38,24 +45,23 @@ class Kit:
 
     @property
     def pictures(self) -> PictureEncoder:
-        return self._once(PictureEncoder, self.settings.picture_model or LIBRARY_DEFAULTS["picture_model"])
+        return self._once(PictureEncoder, self.names["siglip"])
 
     @property
     def sentences(self) -> SentenceEncoder:
-        return self._once(SentenceEncoder, self.settings.sentence_model or LIBRARY_DEFAULTS["sentence_model"])
+        return self._once(SentenceEncoder, self.names["sentences"])
 
     @property
     def parakeet(self) -> "Parakeet":
-        from hybrid.speech.parakeet import DEFAULT_MODEL, Parakeet
+        from hybrid.speech.parakeet import Parakeet
 
-        return self._once(Parakeet, self.settings.parakeet_model or DEFAULT_MODEL)
+        return self._once(Parakeet, self.names["parakeet"])
 
     @property
     def whisper(self) -> "Whisper":
-        from hybrid.speech.whisper import CPU_MODEL, GPU_MODEL, Whisper
+        from hybrid.speech.whisper import Whisper
 
-        default = GPU_MODEL if self.runtime.device in ("cuda", "mps") else CPU_MODEL
-        return self._once(Whisper, self.settings.whisper_model or default)
+        return self._once(Whisper, self.names["whisper"])
 
     @property
     def reader(self) -> "TextReader":

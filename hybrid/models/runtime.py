@@ -116,6 +116,8 @@ def openvino_core() -> Any:
 
         if hidden:
             del sys.modules[converter]
+        # The bindings set themselves up on meeting their first array, and deadlock if two threads race.
+        openvino.Tensor(np.zeros(1, np.float32), shared_memory=True).data.copy()
     return openvino.Core()
 
 

@@ -73,8 +73,8 @@ def _is_cut(signals: Signals, steps: np.ndarray, at: int, spike: float) -> bool:
     restless = sorted(signals.novelty(n - 1, n) for n in moving) or [0.0]
     palette = signals.palette_distance(at - 1, at)
     relit = signals.detail.correlation(at - 1, at) > 0.8
-    evidence = novelty + 0.4 * palette + 0.06 * min(spike, 5) - 0.5 * restless[0] - 0.5 * restless[-1]
-    return bool(evidence > 0.68 and not relit)
+    evidence = novelty + 0.4 * palette + 0.06 * min(spike, 5) - 0.45 * restless[0] - 0.15 * restless[-1]
+    return bool(evidence > 0.7 and not relit)
 
 
 def _mark_fades(signals: Signals, rate: float, labels: np.ndarray, flashes: np.ndarray) -> None:
@@ -141,7 +141,7 @@ def _mark_gradual(signals: Signals, steps: np.ndarray, rate: float, labels: np.n
 
 def _gradual_kind(signals: Signals, first: int, last: int, blend: float) -> Change:
     palette = signals.palette_distance(first, last)
-    if palette < 0.15 or signals.detail.correlation(first, last) > 0.8:
+    if palette < 0.22 or signals.detail.correlation(first, last) > 0.8:
         return Change.NONE
     difference = min(signals.novelty(first, last), 0.9) + 0.6 * min(palette, 0.7)
     if difference > 0.7 and blend + difference > 0.95 and blend > -0.2:

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from hybrid.shots.changes import LONGEST_GRADUAL, Change, label_changes
+from hybrid.shots.reference import Reference
 from hybrid.shots.signals import Signals
 
 _BLOCK_SECONDS = 8.0
@@ -101,7 +102,8 @@ class Detector:
     def _close_run(self, *, last: bool) -> None:
         run, self._run = self._run, []
         for boundary in _boundaries_of(run, opens=not self._seen_picture, closes=last):
-            if not self.boundaries or boundary.time > self.boundaries[-1].time:
+            # A cut between the two fields of one frame shows as two cuts in a row.
+            if not self.boundaries or boundary.time > self.boundaries[-1].time + 0.045:
                 self.boundaries.append(boundary)
 
 
@@ -127,3 +129,27 @@ def _boundaries_of(run: list[tuple[float, Change]], *, opens: bool, closes: bool
             yield Boundary(times[0] if changes[0] == Change.CUT and not blank else darkest, "fade-in", times[0], times[-1])
         else:
             yield Boundary(times[-1], "fade-out", times[0], times[-1])
+
+
+class GivenBoundaries:
+    """Stands in for the detector where a reference lists the shots."""
+
+    def __init__(self, reference: Reference) -> None:
+        self.boundaries: list[Boundary] = []
+        self.settled = 0.0
+        self._reference = reference
+        self._frames_seen = 0
+
+    def feed(self, time: float, frame: np.ndarray) -> None:
+        reference = self._reference
+        while len(self.boundaries) < len(reference.starts):
+            name, start = reference.starts[len(self.boundaries)]
+            if start > (self._frames_seen if reference.in_frames else time + 1e-3):
+                break
+            begins = time if reference.in_frames else min(start, time)
+            self.boundaries.append(Boundary(begins, "cut" if self.boundaries else "start", begins, begins, name))
+        self._frames_seen += 1
+        self.settled = time
+
+    def finish(self) -> None:
+        self.settled = float("inf")

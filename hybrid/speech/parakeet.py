@@ -8,7 +8,6 @@ from hybrid.records import Word
 from hybrid.speech.sound import RATE, mel_power
 from hybrid.speech.tokens import words_of
 
-DEFAULT_MODEL = "nvidia/parakeet-tdt-0.6b-v3"
 LANGUAGES = frozenset(
     "bg cs da de el en es et fi fr hr hu it lt lv mt nl pl pt ro ru sk sl sv uk".split()  # noqa: SIM905
 )

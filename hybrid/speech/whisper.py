@@ -12,8 +12,6 @@ from hybrid.records import Word
 from hybrid.speech.sound import RATE, mel_power
 from hybrid.speech.tokens import words_of
 
-CPU_MODEL = "openai/whisper-base"
-GPU_MODEL = "openai/whisper-large-v3-turbo"
 _FRAME_SECONDS = 0.02
 _MOST_TOKENS = 224
 

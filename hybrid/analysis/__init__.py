@@ -1,0 +1,1 @@
+"""From a file and settings to a record. Nothing here touches a library."""

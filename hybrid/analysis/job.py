@@ -1,0 +1,23 @@
+"""What is asked of analysis for one file."""
+
+from dataclasses import dataclass
+
+from hybrid.records import Transcript
+from hybrid.settings import Settings
+from hybrid.shots.reference import Reference
+
+
+@dataclass(frozen=True)
+class Job:
+    """`parts` are among: shots, frames (thumbnails and descriptors), picture, ocr, speech, meaning.
+
+    `speech` reads subtitles, and recognises sound unless the settings skip that. `meaning` without
+    `speech` works on `transcript`.
+    """
+
+    path: str
+    settings: Settings
+    parts: frozenset[str]
+    subtitles: tuple[str, ...] = ()
+    reference: Reference | None = None
+    transcript: Transcript | None = None

@@ -1,0 +1,114 @@
+"""The one contract of every channel: given a term and the candidate shots, return scores."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from hybrid.errors import QueryError, suggestion
+from hybrid.query.tree import Term
+
+if TYPE_CHECKING:
+    from hybrid.library.snapshot import Snapshot
+
+MATCH = 0.5
+Source = Literal["speech", "picture", "screen", "looks"]
+
+
+@dataclass(frozen=True)
+class Search:
+    """Only the `candidates` need right scores. With a `depth`, only the best that many of them do."""
+
+    snapshot: "Snapshot"
+    candidates: np.ndarray
+    exact: bool = False
+    depth: int | None = None
+
+    def few_rows(self) -> np.ndarray | None:
+        """The candidates, if picking them out is quicker than a scan of everything."""
+        few = not self.exact and np.count_nonzero(self.candidates) < self.snapshot.size // 8
+        return np.flatnonzero(self.candidates) if few else None
+
+
+@dataclass
+class Evidence:
+    """A score from 0 to 1 for every shot.
+
+    `listed` are the shots that the term returns (None: all), and `matches` those that match (None: at
+    0.5 or more). `locate` gives the best instant in each of some shots, NaN where there is none.
+    `explain` says why a shot scored; `marks` says whether a spoken word is one that was asked for.
+    """
+
+    score: np.ndarray
+    listed: np.ndarray | None = None
+    matches: np.ndarray | None = None
+    locate: Callable[[np.ndarray], np.ndarray] | None = None
+    explain: Callable[[int], str] | None = None
+    marks: Callable[[str, str], bool] | None = None
+    access: str = "scan"
+    parts: Sequence["Evidence"] = ()
+    channel: "Channel | None" = None
+
+    def matching(self) -> np.ndarray:
+        return self.score >= MATCH if self.matches is None else self.matches
+
+    def leaves(self) -> list["Evidence"]:
+        return [leaf for part in self.parts for leaf in part.leaves()] if self.parts else [self]
+
+
+@dataclass(frozen=True)
+class Channel:
+    """`source` is the side of a recording that it looks at. Those that take text and have one serve plain text.
+
+    `options` is None for a channel that checks its own. A filter only keeps or drops shots.
+    """
+
+    name: str
+    summary: str
+    score: Callable[[Search, Term], Evidence]
+    takes: Literal["text", "examples", "name"] = "text"
+    source: Source | None = None
+    options: tuple[str, ...] | None = ()
+    is_filter: bool = False
+    has_graph: bool = False
+
+
+def nothing(search: Search) -> Evidence:
+    """For a library that holds none of what a channel looks at."""
+    return Evidence(np.zeros(search.snapshot.size, np.float32), np.zeros(search.snapshot.size, bool), access="no data")
+
+
+def best_by_shot(size: int, shots: np.ndarray, values: np.ndarray, lowest: float = 0.0) -> np.ndarray:
+    best = np.full(size, lowest, np.float32)
+    np.maximum.at(best, shots, values.astype(np.float32, copy=False))
+    return best
+
+
+def best_times(rows: np.ndarray, shots: np.ndarray, values: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """For each of `rows`, the time of its highest value, the earliest of equals; NaN for a row with none."""
+    if not len(shots):
+        return np.full(len(rows), np.nan)
+    order = np.lexsort((times, -values, shots))
+    best = order[np.minimum(shots[order].searchsorted(rows), len(order) - 1)]
+    return np.where(shots[best] == rows, times[best], np.nan)
+
+
+def choice(term: Term, name: str, choices: Sequence[str]) -> str:
+    """An option's value, the first of `choices` by default."""
+    value = dict(term.options).get(name, choices[0])
+    if value.lower() not in choices:
+        raise QueryError(f"{name} cannot be {value!r}.{suggestion(value, list(choices))}", f"{name}={value}")
+    return value.lower()
+
+
+def number(term: Term, name: str, default: float, most: float = 1e6) -> float:
+    text = dict(term.options).get(name)
+    try:
+        value = default if text is None else float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 <= value <= most:
+        raise QueryError(f"{name} must be a number from 0 to {most:.0f}.", f"{name}={text}")
+    return value

@@ -1,0 +1,69 @@
+"""`like:` model vectors (Natsev et al. 2004, section 4.1)."""
+
+import numpy as np
+
+from hybrid.channels.base import Channel, Evidence, Search, choice, nothing, number
+from hybrid.channels.examples import OPTIONS, example_frames, from_cosines, matched
+from hybrid.channels.frames import candidate_frames
+from hybrid.concepts.neighbours import graph_proposals
+from hybrid.concepts.space import SELECTIONS, Basis, model_space
+from hybrid.errors import QueryError, UsageError, suggestion
+from hybrid.library.snapshot import Snapshot
+from hybrid.query.tree import Term
+
+_OWN_OPTIONS = (*OPTIONS, "min", "models", "select", "size", "validity", "decorrelate", "metric", "by")
+
+
+def _basis(snapshot: Snapshot, term: Term) -> Basis:
+    weighted = [name for name, _ in term.options if name not in _OWN_OPTIONS]
+    for name in weighted:
+        try:
+            snapshot.lexicon.named(name)
+        except UsageError:
+            hint = suggestion(name, [*_OWN_OPTIONS, *snapshot.lexicon])
+            raise QueryError(f"{name} is neither an option of like: nor a concept to weight.{hint}", name) from None
+    return Basis(
+        dict(term.options).get("models", "all").lower(),
+        choice(term, "select", sorted(SELECTIONS, reverse=True)),
+        int(number(term, "size", 0)),
+        choice(term, "validity", ("no", "yes")) == "yes",
+        choice(term, "decorrelate", ("no", "yes")) == "yes",
+        choice(term, "metric", ("inner", "euclidean")) == "euclidean",
+        tuple((name, number(term, name, 1)) for name in weighted),
+    )
+
+
+def score(search: Search, term: Term) -> Evidence:
+    snapshot = search.snapshot
+    space = model_space(snapshot, _basis(snapshot, term))
+    covered = space.covers(snapshot.frames)
+    by_text = choice(term, "by", ("example", "text")) == "text"
+    examples = [] if by_text else example_frames(snapshot, term, embedded=space.needs_embeddings)
+    if not covered.any():
+        return nothing(search)
+    if by_text:
+        queries = np.array([space.of_text(example.source) for example in term.examples])
+    else:
+        queries = np.concatenate([space.vectors(frames, rows) for frames, rows in examples])
+    candidates, proposed = candidate_frames(search), None
+    if candidates is None and search.depth and space.basis == Basis() and not by_text and choice(term, "match", ("any", "all")) == "any":
+        candidates = proposed = graph_proposals(snapshot, space, queries, search.depth, search.candidates)
+
+    def closeness(some: slice) -> np.ndarray:
+        if not space.basis.euclidean:
+            return from_cosines(space.table.products(queries[some], candidates, exact=search.exact))
+        usual = 2 * float(np.square(space.table.sample).sum(1).mean()) + 1e-9
+        return np.exp2(-2 / usual * space.table.squared_distances(queries[some], candidates, exact=search.exact))
+
+    def explain(row: int) -> str:
+        vectors = space.table[snapshot.frame_rows(np.array([row]))]
+        frame, query = np.unravel_index((vectors @ queries.T).argmax(), (len(vectors), len(queries)))
+        shared = space.strongest(np.minimum(vectors[frame], queries[query]), 4)
+        return "shares " + ", ".join(shared) if shared else ""
+
+    evidence = matched(search, term, len(queries), closeness, candidates, covered)
+    evidence.explain, evidence.access = explain, evidence.access if proposed is None else "graph"
+    return evidence
+
+
+CHANNEL = Channel("like", "the same concepts as an example", score, "examples", "picture", options=None, has_graph=True)

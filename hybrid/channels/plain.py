@@ -1,0 +1,28 @@
+"""Plain text: every channel that takes text, fused."""
+
+import dataclasses
+
+import numpy as np
+
+from hybrid.channels.base import Channel, Evidence, Search
+from hybrid.query.tree import PLAIN, Term
+
+
+def score(search: Search, term: Term) -> Evidence:
+    """The chance that at least one channel is right: no evidence costs nothing, and agreement lifts."""
+    from hybrid.channels import CHANNELS
+
+    parts = [
+        dataclasses.replace(channel.score(search, term), channel=channel)
+        for channel in CHANNELS.values()
+        if channel.takes == "text" and channel.source
+    ]
+    fused, listed = np.zeros(search.snapshot.size, np.float32), np.zeros(search.snapshot.size, bool)
+    for part in parts:
+        if part.access != "no data":
+            fused += part.score * (1 - fused)
+            listed |= search.candidates if part.listed is None else part.listed
+    return Evidence(fused, listed, parts=parts, access="fused")
+
+
+CHANNEL = Channel(PLAIN, "what is said, seen or written on the screen", score)

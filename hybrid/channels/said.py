@@ -1,0 +1,128 @@
+"""`said:` Okapi over windows of speech, mapped onto the shots in which the words occur."""
+
+import re
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hybrid.channels.base import Channel, Evidence, Search, best_by_shot, best_times, nothing
+from hybrid.language.tables import stop_words
+from hybrid.language.tokens import Token, forms_of, key_of, tokenise
+from hybrid.query.tree import PLAIN, Term
+from indexes.okapi import Okapi
+from indexes.postings import Postings, find_run
+
+if TYPE_CHECKING:
+    from hybrid.library.snapshot import Snapshot
+
+_PHRASE_FLOOR = 0.8  # shots with the exact phrase score above this, and all others below
+_NEAR_TOKENS = 8
+
+
+class SpeechIndex:
+    def __init__(self, snapshot: "Snapshot") -> None:
+        columns = snapshot.columns
+        self.forms, self.shot, self.time = (columns[f"token.{name}"] for name in ("form", "shot", "time"))
+        self.postings = Postings(columns, "token.term")
+        live = snapshot.live[columns["window.shot"]]
+        self.okapi = Okapi(columns["token.term"], columns["token.window"], columns["window.span"], columns["window.length"], live)
+        self.languages: list[str] = columns.notes["languages"]
+        self._database = snapshot.database
+
+    def tokens(self, text: str, language: str) -> list[Token]:
+        words, sql = text.split(), "SELECT lemma FROM learned_lemmas WHERE language = ? AND form = ?"
+        forms = {form for word in words for form in forms_of(word, language)}
+        return tokenise(words, language, learned={form: self._database.value(sql, language, form) for form in forms})
+
+    def phrase(self, tokens: list[Token], language: str) -> np.ndarray:
+        """Where the tokens' exact forms follow each other."""
+        keys = [key_of(token.form) for token in tokens]
+        options = [(at, self.postings.find(key_of(token.term, language))) for at, token in enumerate(tokens) if token.term]
+        if not options or self._database.value("SELECT 1 FROM learned_lemmas LIMIT 1"):
+            options = [(0, np.flatnonzero(self.forms == np.uint64(keys[0])))]
+        return find_run(self.forms, keys, *min(options, key=lambda option: len(option[1])))
+
+
+def speech_index(snapshot: "Snapshot") -> SpeechIndex:
+    if "speech" not in snapshot.memo:
+        snapshot.memo["speech"] = SpeechIndex(snapshot)
+    index: SpeechIndex = snapshot.memo["speech"]
+    return index
+
+
+def _foreign_stop_words(text: str, languages: list[str]) -> frozenset[str]:
+    """If the query is plainly in one language, its stop words are no rare terms of another."""
+    forms = {form for word in text.split() for form in forms_of(word)}
+    likeliest = max(map(stop_words, languages), key=lambda stops: len(stops & forms))
+    return likeliest if len(forms) > 2 and 0 < len(likeliest & forms) < len(forms) else frozenset()
+
+
+def score(search: Search, term: Term) -> Evidence:
+    if not search.snapshot.columns.rows("token.form"):
+        return nothing(search)
+    size, index = search.snapshot.size, speech_index(search.snapshot)
+    scores, okapi = np.zeros(size, np.float32), np.zeros(size, np.float32)
+    # Where each term or phrase occurs, with its weight.
+    found: list[tuple[np.ndarray, float]] = []
+    wanted: set[tuple[str, str]] = set()
+    ignored = _foreign_stop_words(term.text, index.languages)
+    quoted = re.search(r'["“]([^"“”]+)["”]', term.text) if term.field == PLAIN else None
+    for language in index.languages:
+        tokens = index.tokens(term.text, language)
+        terms = list(dict.fromkeys(token.term for token in tokens if token.term and token.form not in ignored))
+        wanted |= {(language, text) for text in terms or [token.form for token in tokens]}
+        own = np.zeros(size, np.float32)
+        if terms:
+            keys = [key_of(text, language) for text in terms]
+            occurrences = [index.postings.find(key) for key in keys]
+            windows, weights = index.okapi.scores(occurrences)
+            if search.exact:
+                windows = index.okapi.reference_scores(keys)
+            found += zip(occurrences, weights, strict=True)
+            shots, best, own[shots] = _onto_shots(index, size, windows, occurrences, weights)
+            okapi[shots] = np.maximum(okapi[shots], best)
+        phrase = index.tokens(quoted[1], language) if quoted else tokens
+        if len(phrase) > 1 or (phrase and not terms):
+            starts = index.phrase(phrase, language)
+            found.append((starts, 1e3))
+            with_phrase = own[index.shot[starts]]
+            own *= _PHRASE_FLOOR
+            own[index.shot[starts]] = _PHRASE_FLOOR + (1 - _PHRASE_FLOOR) * with_phrase
+        np.maximum(scores, own, out=scores)
+
+    def locate(rows: np.ndarray) -> np.ndarray:
+        """The occurrence with most of the query near it."""
+        chosen = np.zeros(size, bool)
+        chosen[rows] = True
+        kept = [(places[chosen[index.shot[places]]], weight) for places, weight in found]
+        places = np.concatenate([np.empty(0, int), *(some for some, _ in kept)])
+        merit = np.concatenate([[], *(np.full(len(some), weight / 100 if weight < 1e3 else weight) for some, weight in kept)])
+        for others, weight in found:
+            merit += weight * (others.searchsorted(places - _NEAR_TOKENS) < others.searchsorted(places + _NEAR_TOKENS))
+        return best_times(rows, index.shot[places], merit, index.time[places])
+
+    def marks(word: str, language: str) -> bool:
+        return any((language, text) in wanted for token in index.tokens(word, language) for text in token[:2])
+
+    occurs = scores > 0
+    return Evidence(scores, occurs, occurs, locate, lambda row: f"Okapi {okapi[row]:.4f}", marks, "rank-bm25" if search.exact else "postings")
+
+
+def _onto_shots(
+    index: SpeechIndex, size: int, windows: np.ndarray, occurrences: list[np.ndarray], weights: list[float]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The shots that hold a term, their best window's Okapi score, and that on the common scale."""
+    places, held = np.concatenate(occurrences), np.zeros(size, np.float32)
+    best = np.zeros(len(places))
+    for which, holder in index.okapi.holders(places):
+        best[which] = np.maximum(best[which], windows[holder])
+    by_shot = best_by_shot(size, index.shot[places], best)
+    for some, weight in zip(occurrences, weights, strict=True):
+        held[index.shot[some]] += weight
+    shots = np.flatnonzero(by_shot)
+    # A window that says each term once scores the sum of the weights. Of its shots, those with more terms lead.
+    share = by_shot[shots] / sum(weights) * (0.85 + 0.15 * held[shots] / sum(weights))
+    return shots, by_shot[shots], 1 - np.exp(-1.3 * share**1.5)
+
+
+CHANNEL = Channel("said", "the words that are spoken", score, source="speech")

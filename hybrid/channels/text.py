@@ -1,0 +1,77 @@
+"""`text:` words on the screen, forgiving of misread letters and lost spaces."""
+
+import numpy as np
+
+from hybrid.channels.base import Channel, Evidence, Search, nothing
+from hybrid.channels.frames import by_best_frame
+from hybrid.language.tables import stop_words
+from hybrid.language.tokens import key_of
+from hybrid.library.snapshot import Snapshot
+from hybrid.library.store import read_part
+from hybrid.library.text_columns import screen_words
+from hybrid.query.tree import PLAIN, Term
+from indexes.postings import Postings
+
+_LOOKALIKES = str.maketrans("015i8", "olslb")
+
+
+def _vocabulary(snapshot: Snapshot) -> tuple[list[str], list[str]]:
+    if "screen" not in snapshot.memo:
+        words = sorted(set(snapshot.columns["screen.vocabulary"].tobytes().decode().split()))
+        snapshot.memo["screen"] = (words, [word.translate(_LOOKALIKES) for word in words])
+    vocabulary: tuple[list[str], list[str]] = snapshot.memo["screen"]
+    return vocabulary
+
+
+def _readings(snapshot: Snapshot, word: str, neighbours: list[str]) -> dict[str, float]:
+    """The words read anywhere that may be `word`, each with how sure that is."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import Levenshtein
+
+    words, shapes = _vocabulary(snapshot)
+    readings = dict.fromkeys((word + other for other in neighbours), 0.95) | dict.fromkeys((other + word for other in neighbours), 0.95)
+    if len(word) > 2 and not word.isdigit():
+        shape, slips = word.translate(_LOOKALIKES), (len(word) > 4) + (len(word) > 7)
+        for _, wrong, at in process.extract(shape, shapes, scorer=Levenshtein.distance, score_cutoff=slips, limit=50):
+            readings[words[at]] = 0.95 - 1.2 * wrong / len(word)
+        if len(word) > 3:
+            readings |= {words[at]: 0.7 for at, other in enumerate(shapes) if shape in other and len(other) > max(len(word) + 3, 9)}
+    return readings | {word: 1.0}
+
+
+def score(search: Search, term: Term) -> Evidence:
+    snapshot = search.snapshot
+    every = screen_words(term.text)[:32]
+    if not every or not snapshot.columns.rows("screen.word"):
+        return nothing(search)
+    words = [word for word in every if word not in stop_words("en")] or every
+    postings, frame_of = Postings(snapshot.columns, "screen.word"), snapshot.columns["screen.frame"]
+    sureness: list[tuple[np.ndarray, np.ndarray]] = []
+    for word in words:
+        at = every.index(word)
+        readings = sorted(_readings(snapshot, word, every[max(at - 1, 0) : at + 2]).items(), key=lambda item: item[1])
+        places = [frame_of[postings.find(key_of(reading))] for reading, _ in readings]
+        sureness.append((np.concatenate(places), np.repeat([sure for _, sure in readings], list(map(len, places)))))
+    frames = np.unique(np.concatenate([places for places, _ in sureness]))
+    table = np.zeros((len(words), len(frames)), np.float32)
+    for row, (places, sure) in zip(table, sureness, strict=True):
+        row[frames.searchsorted(places)] = sure
+    # Plain text did not ask for words on screen, so a near miss there is more likely another word.
+    values = np.average(table**3 if term.field == PLAIN else table, 0, [len(word) for word in words]) ** 2
+    evidence = by_best_frame(snapshot, 0.9 * values, frames)
+    evidence.listed = evidence.matches = by_best_frame(snapshot, table.min(0), frames).score > 0
+    if term.field == PLAIN:
+        evidence.listed = evidence.score > 0
+
+    def explain(row: int) -> str:
+        """The text that was read."""
+        file, own = int(snapshot.file[row]), np.flatnonzero(snapshot.frames.shot[frames] == row)
+        first = snapshot.frame_rows(np.array([snapshot.rows_of[file].start]))[0]
+        texts, _ = read_part(snapshot.database, file, "ocr") or ([], {})
+        return " / ".join(texts[frames[own[values[own].argmax()]] - first].split("\n")) if len(own) and texts else ""
+
+    evidence.explain, evidence.access = explain, "postings"
+    return evidence
+
+
+CHANNEL = Channel("text", "words on the screen", score, source="screen")

@@ -1,0 +1,1 @@
+"""Concepts, their detectors, and the model vectors that they span."""

@@ -1,0 +1,62 @@
+"""How sure a concept's detector is of each frame."""
+
+import numpy as np
+
+from hybrid.concepts.detector import Detector, method_named
+from hybrid.concepts.directions import EVEN_MARGIN, STEEPNESS, directions, sigmoid
+from hybrid.concepts.lexicon import Concept, Lexicon, is_background
+from hybrid.library.frames import FrameTable
+
+_BACKGROUND_ALLOWANCE = 0.014
+_CHILD_HANDICAP = 0.003  # for each tenfold of children, since one of many may fire by chance
+
+
+def trained(concept: Concept, frames: FrameTable) -> Detector | None:
+    """The concept's detector, unless it was trained on another model's vectors."""
+    detector = concept.detector
+    return detector if detector and detector.facts["model"] in ("", frames.kit.settings.picture_model) else None
+
+
+def detected(name: str, detector: Detector, frames: FrameTable) -> np.ndarray:
+    method, arrays = method_named(detector.facts["method"]), detector.arrays
+
+    def compute(rows: np.ndarray) -> dict[str, np.ndarray]:
+        if detector.facts["model"] and not len(frames.pictures):
+            return {"confidence": np.zeros(len(rows), np.float32)}
+        confidences = method.confidences(detector, frames, rows).astype(np.float32)
+        if "held.files" in arrays:
+            # Leave-one-clip-out: a training clip is scored by the model that did not see it.
+            held = zip(arrays["held.files"].tolist(), arrays["held.times"].tolist(), strict=True)
+            scores = dict(zip(held, arrays["held.confidences"].tolist(), strict=True))
+            places = zip(frames.file[rows].tolist(), frames.time[rows].tolist(), strict=True)
+            confidences[:] = [scores.get(place, own) for place, own in zip(places, confidences, strict=True)]
+        return {"confidence": confidences * frames.embedded[rows] if detector.facts["model"] else confidences}
+
+    costly = detector.facts["method"] != "linear"
+    return frames.derived(f"concept {name}", detector.identity, compute, costly=costly)["confidence"]
+
+
+def concept_confidence(lexicon: Lexicon, concept: Concept, frames: FrameTable, *, exact: bool = False) -> np.ndarray:
+    """A trained detector speaks for itself. Otherwise any member of the concept's family may show it."""
+    if detector := trained(concept, frames):
+        return detected(concept.name, detector, frames)
+    confidence = np.zeros(len(frames), np.float32)
+    family = lexicon.family(concept.name)
+    if len(frames.pictures):
+        described = [member for member in family if not trained(member, frames)]
+        vectors = directions(frames.kit.pictures, [member.description for member in described])
+        offsets = np.full(len(described), -_CHILD_HANDICAP * (1 + np.log10(len(family))), np.float32)
+        offsets[0] = _BACKGROUND_ALLOWANCE if is_background(concept.name) else -_CHILD_HANDICAP
+
+        def compute(rows: np.ndarray) -> dict[str, np.ndarray]:
+            return {"best": (frames.pictures.products(vectors, rows, exact=True) + offsets).max(1)}
+
+        if len(described) <= 4:
+            best = (frames.pictures.products(vectors, exact=exact) + offsets).max(1)
+        else:
+            best = frames.derived(f"family {concept.name}", [member.description for member in described], compute)["best"]
+        confidence = sigmoid(STEEPNESS * (best - frames.usual - EVEN_MARGIN)) * frames.embedded
+    for member in family:
+        if detector := trained(member, frames):
+            confidence = np.maximum(confidence, detected(member.name, detector, frames))
+    return confidence

@@ -1,0 +1,56 @@
+"""Concepts as directions among picture embeddings, and the scale on which a direction is judged."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from hybrid.cache import fingerprint, made_once
+from hybrid.concepts.lexicon import shipped
+from hybrid.models.encoders import PictureEncoder
+from hybrid.progress import Progress
+
+_BANK_SHARPNESS = 50
+# On the margin's scale: where a description is as likely right as wrong, and how fast the odds change.
+EVEN_MARGIN = -0.088
+STEEPNESS = 55.0
+
+
+def sigmoid(values: np.ndarray) -> np.ndarray:
+    squashed: np.ndarray = 1 / (1 + np.exp(-np.clip(values, -60, 60)))
+    return squashed
+
+
+@cache
+def _shipped_rows() -> dict[str, int]:
+    return {concept.description: row for row, concept in enumerate(shipped())}
+
+
+def shipped_directions(encoder: PictureEncoder) -> np.ndarray:
+    descriptions = [concept.description for concept in shipped()]
+
+    def write(folder: Path) -> None:
+        vectors = []
+        for description in descriptions:
+            vectors.append(encoder.text(description))
+            encoder.model.runtime.report(Progress("Preparing the concepts (once)", len(vectors), len(descriptions)))
+        np.save(folder / "directions.npy", np.array(vectors))
+
+    folder = made_once(encoder.model.folder / f"lexicon-{fingerprint(descriptions)}", write)
+    return np.asarray(np.load(folder / "directions.npy", mmap_mode="r"))
+
+
+def directions(encoder: PictureEncoder, descriptions: Sequence[str]) -> np.ndarray:
+    bank, rows = shipped_directions(encoder), _shipped_rows()
+    return np.array([bank[rows[text]] if text in rows else encoder.text(text) for text in descriptions])
+
+
+def usual_similarity(encoder: PictureEncoder, embeddings: np.ndarray) -> np.ndarray:
+    """How near each picture is to descriptions at large.
+
+    Some pictures are near everything. A similarity less this, the margin, is comparable between them.
+    """
+    similarities = embeddings.astype(np.float32) @ shipped_directions(encoder).T
+    usual: np.ndarray = np.log(np.exp(_BANK_SHARPNESS * similarities).sum(1)) / _BANK_SHARPNESS
+    return usual

@@ -1,0 +1,1 @@
+"""The ways to train a detector. Each module has `fit` and `confidences`."""

@@ -1,0 +1,58 @@
+"""The HNSW graph over a large library's model vectors."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+from hybrid.cache import fingerprint, made_once
+from hybrid.concepts.space import ModelSpace, model_space
+from hybrid.library.frames import LARGE
+from hybrid.library.snapshot import Snapshot
+from hybrid.progress import Progress
+from indexes.columns import DamagedIndexError
+from indexes.graph import Graph, build_graph
+
+_DEEPEST = 300  # past this a scan is as quick
+_NEIGHBOURING_SHOTS = 3  # scored too, so that hits merge as they would after a scan
+
+
+def _folder(snapshot: Snapshot, space: ModelSpace) -> Path:
+    # New rows are a scanned tail, and join the graph each time the library grows by an eighth of its epoch.
+    stride = max(snapshot.frames.epoch // 8, 1)
+    return snapshot.frames.folder_for("graph", fingerprint(space.identity, len(snapshot.frames) // stride))
+
+
+def catch_up(snapshot: Snapshot) -> None:
+    """Build the graph if the library is large and has none for its present concepts. Until then, searches scan."""
+    if len(snapshot.frames) >= LARGE and len(snapshot.frames.pictures):
+        space = model_space(snapshot)
+
+        def build(draft: Path) -> None:
+            snapshot.kit.runtime.report(Progress("Linking similar shots"))
+            build_graph(space.table, draft)
+            snapshot.kit.runtime.report(Progress("Linking similar shots", 1, 1))
+
+        made_once(_folder(snapshot, space), build)
+
+
+def graph_proposals(snapshot: Snapshot, space: ModelSpace, queries: np.ndarray, depth: int, candidates: np.ndarray) -> np.ndarray | None:
+    """Frames that should include those of the `depth` best candidate shots; None where a scan is better."""
+    if len(snapshot.frames) < LARGE or depth * len(queries) > 4 * _DEEPEST or depth > _DEEPEST:
+        return None
+    if np.count_nonzero(candidates) < 0.8 * snapshot.size:
+        return None
+    if "graph" not in snapshot.memo:
+        if not (folder := _folder(snapshot, space)).exists():
+            return None
+        try:
+            snapshot.memo["graph"] = Graph(folder)
+        except (DamagedIndexError, OSError, KeyError):
+            shutil.rmtree(folder, ignore_errors=True)
+            return None
+    frames = snapshot.memo["graph"].propose(queries, 1500 + 10 * depth, len(snapshot.frames))
+    if frames is None:
+        return None
+    shots = np.unique(snapshot.frames.shot[frames[frames < len(snapshot.frames)]])
+    near = shots[:, None] + np.arange(-_NEIGHBOURING_SHOTS, _NEIGHBOURING_SHOTS + 1)
+    return snapshot.frame_rows(np.unique(near.clip(0, snapshot.size - 1)))

@@ -1,0 +1,206 @@
+"""`Library.concepts`: the lexicon, labels, detectors and themes."""
+
+import os
+import re
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from hybrid.concepts import themes
+from hybrid.concepts.confidence import concept_confidence, trained
+from hybrid.concepts.detector import METHODS, Detector
+from hybrid.concepts.labels import Label, labelled_rows, labels_as_csv, labels_from_table, read_labels, write_labels
+from hybrid.concepts.lexicon import KINDS, Concept, Lexicon, concept_name
+from hybrid.concepts.space import model_space
+from hybrid.concepts.training import train
+from hybrid.errors import UsageError
+from hybrid.features.regions import Box, dominant_regions
+from hybrid.packing import pack, unpack
+from hybrid.query.results import Hit, hits_of_rows
+from hybrid.textfiles import new_file
+
+if TYPE_CHECKING:
+    from hybrid.library.library import Library
+
+
+class Concepts:
+    def __init__(self, library: "Library") -> None:
+        self._library, self._database = library, library.database
+
+    def all(self) -> list[dict[str, Any]]:
+        """Each concept with its place in the hierarchy, its labels and its detector."""
+        lexicon = Lexicon(self._database)
+        counts = {name: rest for name, *rest in self._database.rows("SELECT concept, sum(present), sum(1 - present) FROM labels GROUP BY concept")}
+        return [
+            {
+                "name": concept.name,
+                "kind": lexicon.kind(concept.name),
+                "parent": concept.parent,
+                "description": concept.description,
+                "detector": concept.detector.facts["method"] if concept.detector else "zero-shot",
+                "positives": counts.get(concept.name, (0, 0))[0],
+                "negatives": counts.get(concept.name, (0, 0))[1],
+                "validity": concept.detector and concept.detector.facts["validity"],
+            }
+            for concept in lexicon.values()
+        ]
+
+    def _store(self, concept: Concept, *, removed: bool = False) -> None:
+        with self._database.transaction():
+            detector = concept.detector and concept.detector.to_bytes()
+            self._database.rows("INSERT OR REPLACE INTO concepts VALUES (?, ?, ?, ?, ?)", concept.name, concept.description, concept.parent, removed, detector)
+            self._database.changed()
+
+    def add(self, name: str, description: str = "", parent: str | None = None) -> str:
+        """Add a concept, or describe one anew. It is searchable at once. Returns its name as queries write it."""
+        lexicon, name = Lexicon(self._database), concept_name(name)
+        if not re.fullmatch(r"\w[\w-]{0,79}", name) or name in KINDS:
+            raise UsageError(f"{name!r} cannot be a concept's name: use letters, digits and hyphens, and none of {', '.join(KINDS)}.")
+        old = lexicon.get(name, Concept(name, name.replace("-", " "), "object"))
+        above = parent = old.parent if parent is None else parent if parent in KINDS else lexicon.named(parent).name
+        while above in lexicon:
+            if above == name:
+                raise UsageError(f"{name} cannot be placed under itself.")
+            above = lexicon[above].parent
+        self._store(Concept(name, description or old.description, parent, old.detector))
+        return name
+
+    def remove(self, name: str) -> None:
+        """Take a concept out of the lexicon. Its children move up, and its labels are kept for its return."""
+        lexicon = Lexicon(self._database)
+        concept = lexicon.named(name)
+        with self._database.transaction():
+            for child in lexicon.values():
+                if child.parent == concept.name:
+                    self._store(Concept(child.name, child.description, concept.parent, child.detector))
+            self._store(concept, removed=True)
+
+    def _row(self, shot: str) -> int:
+        if (row := self._library.snapshot().row_of(shot)) is None:
+            raise UsageError(f"There is no shot {shot} in this library.")
+        return row
+
+    def label(self, name: str, shots: Iterable[str], present: bool | None = True, *, origin: str = "given", box: Box | None = None) -> None:
+        """Say that shots show a concept or do not; None takes the labels back."""
+        snapshot = self._library.snapshot()
+        concept, rows = snapshot.lexicon.named(name).name, [self._row(shot) for shot in shots]
+        places = [(int(snapshot.file[row]), float(snapshot.start[row]), float(snapshot.end[row])) for row in rows]
+        with self._database.transaction():
+            self._database.many("DELETE FROM labels WHERE concept = ? AND file = ? AND start >= ? AND end <= ?", [(concept, *place) for place in places])
+            if present is not None:
+                write_labels(self._database, [Label(concept, *place, present, origin, box) for place in places])
+
+    def labels(self, name: str | None = None) -> list[Label]:
+        return read_labels(self._database, name and Lexicon(self._database).named(name).name)
+
+    def labels_by_shot(self, name: str) -> dict[str, Label]:
+        snapshot = self._library.snapshot()
+        return {snapshot.shot_id(row): label for label in self.labels(name) for row in labelled_rows(snapshot, label)}
+
+    def labels_csv(self, name: str | None = None) -> str:
+        return labels_as_csv(self._database, self.labels(name))
+
+    def import_labels(self, path: str | os.PathLike[str]) -> int:
+        """Read a table of labels, adding the concepts that it names. Returns how many there were."""
+        labels = labels_from_table(self._library.snapshot(), Path(path))
+        with self._database.transaction():
+            for name in sorted({label.concept for label in labels} - Lexicon(self._database).keys()):
+                self.add(name)
+            write_labels(self._database, labels)
+        return len(labels)
+
+    def train(self, name: str, method: str = "linear", **options: Any) -> dict[str, Any]:
+        """Train a detector on the concept's labels, and return its facts. `zero-shot` goes back to the description."""
+        with self._library.lock:
+            snapshot = self._library.snapshot()
+            concept = snapshot.lexicon.named(name)
+            detector = None if method == "zero-shot" else train(snapshot, concept, method, **options)
+        self._store(Concept(concept.name, concept.description, concept.parent, detector))
+        return {"name": concept.name} | (detector.facts if detector else {"method": method})
+
+    def proposals(self, name: str, count: int = 10, order: Literal["mixed", "likely", "unsure"] = "mixed") -> list[Hit]:
+        """Unlabelled shots to look at next: those that the labels so far make likely, or those least sure."""
+        with self._library.lock:
+            snapshot = self._library.snapshot()
+            concept, labels = snapshot.lexicon.named(name), self.labels(name)
+            frames = snapshot.frames
+            if len(frames.pictures) and any(label.present and labelled_rows(snapshot, label) for label in labels):
+                concept = Concept(concept.name, concept.description, concept.parent, train(snapshot, concept, "linear"))
+            waiting = snapshot.live & (snapshot.key >= 0)
+            waiting[[row for label in labels for row in labelled_rows(snapshot, label)]] = False
+            rows = np.flatnonzero(waiting)
+            chances = concept_confidence(snapshot.lexicon, concept, frames)[snapshot.key[rows]]
+        orders = {"likely": np.argsort(-chances, kind="stable")[:count], "unsure": np.argsort(np.abs(chances - 0.5), kind="stable")[:count]}
+        mixed = np.column_stack([orders["unsure"], orders["likely"]]).ravel()
+        chosen = list(dict.fromkeys(orders.get(order, mixed).tolist()))[:count]
+        return hits_of_rows(snapshot, rows[chosen], chances[chosen])
+
+    def regions(self, shot: str) -> list[Box]:
+        """The dominant regions of a shot's keyframe, to pick an object's from."""
+        snapshot = self._library.snapshot()
+        key = int(snapshot.key[self._row(shot)])
+        return dominant_regions(snapshot.frames.picture(key)) if key >= 0 else []
+
+    def of_shot(self, shot: str, count: int = 6) -> list[tuple[str, float]]:
+        """A shot's strongest concepts, each with its share of the model vector."""
+        with self._library.lock:
+            snapshot = self._library.snapshot()
+            key, space = int(snapshot.key[self._row(shot)]), model_space(snapshot)
+            if key < 0 or not space.covers(snapshot.frames)[key]:
+                return []
+            shares = space.confidences(snapshot.frames, np.array([key]))[0] ** 2
+        return [(space.concepts[at].name, float(shares[at])) for at in np.argsort(-shares)[:count]]
+
+    def export_detectors(self, names: Iterable[str], path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write concepts with their detectors, as plain arrays, for another library."""
+        lexicon, facts, arrays = Lexicon(self._database), [], {}
+        for concept in map(lexicon.named, names):
+            facts.append([concept.name, concept.description, lexicon.kind(concept.name), concept.detector and concept.detector.facts])
+            own = concept.detector.arrays if concept.detector else {}
+            arrays |= {f"{concept.name} {key}": array for key, array in own.items() if not key.startswith("held.")}
+        with new_file(Path(path), force=force) as draft:
+            draft.write_bytes(pack(facts, arrays))
+
+    def import_detectors(self, path: str | os.PathLike[str]) -> list[str]:
+        try:
+            entries, arrays = unpack(Path(path).read_bytes())
+            concepts = [
+                Concept(name, description, kind, facts and Detector(facts, {key.split()[1]: a for key, a in arrays.items() if key.split()[0] == name}))
+                for name, description, kind, facts in entries
+                if not facts or METHODS[facts["method"]]
+            ]
+        except (OSError, zlib.error, ValueError, TypeError, KeyError, IndexError):
+            raise UsageError(f"{path} cannot be read as a file of detectors.") from None
+        frames = self._library.snapshot().frames
+        with self._database.transaction():
+            for concept in concepts:
+                if concept.detector and not trained(concept, frames):
+                    raise UsageError(f"{concept.name} was trained on {concept.detector.facts['model']}, which this library does not use.")
+                name = self.add(concept.name, concept.description)
+                self._store(Concept(name, concept.description, Lexicon(self._database)[name].parent, concept.detector))
+        return [concept.name for concept in concepts]
+
+    def clusters(self, count: int | None = None, space: str | None = None, *, again: bool = False) -> list[themes.Cluster]:
+        """The collection's themes, largest first. They keep their numbers until they are found `again` or otherwise."""
+        with self._library.lock:
+            stored = themes.stored_themes(self._library.snapshot())
+            if again or stored is None or count not in (None, stored.asked) or space not in (None, stored.space):
+                themes.find_themes(self._library.snapshot(), count, space)
+                stored = themes.stored_themes(self._library.snapshot())
+            return stored.clusters() if stored else []
+
+    def map(self, most: int = 3000) -> list[tuple[float, float, int]]:
+        """A sample of shots on a unit square, near what they resemble, each with its cluster."""
+        self.clusters()
+        with self._library.lock:
+            stored = themes.stored_themes(self._library.snapshot())
+            return stored.layout(most) if stored else []
+
+    def save_map(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        from hybrid.exporting.pictures import draw_map
+
+        with new_file(Path(path), force=force) as draft:
+            draw_map(self._library, self.clusters(), self.map(), draft)

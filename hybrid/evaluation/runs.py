@@ -1,0 +1,55 @@
+"""A run: each topic's ranked shots."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from hybrid.errors import UsageError
+from hybrid.evaluation.lines import mistake, number, records
+from hybrid.textfiles import read_text
+
+DEPTH = 1000
+
+
+@dataclass
+class Run:
+    """`rankings` are best first. `notes` say what a reader must know, and `queries` what was asked."""
+
+    name: str
+    rankings: dict[str, list[tuple[str, float]]] = field(default_factory=dict)
+    queries: dict[str, str] = field(default_factory=dict)
+    unanswered: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def text(self) -> str:
+        """trec_eval sorts by score as a 32-bit float and ignores rank, so scores are made to fall strictly."""
+        lines, tag = [], "_".join(self.name.split()) or "run"
+        for topic, ranking in self.rankings.items():
+            last = None
+            for rank, (shot, score) in enumerate(ranking, 1):
+                millionths = round(score * 1e6)
+                last = millionths if last is None else min(millionths, last - 1 - abs(last) // 4_000_000)
+                lines.append(f"{topic} Q0 {shot} {rank} {last / 1e6:.6f} {tag}\n")
+        return "".join(lines)
+
+
+def read_run(path: str | os.PathLike[str]) -> Run:
+    path, scores, name = Path(path), dict[str, dict[str, float]](), ""
+    for line, cells in records(read_text(path)):
+        if len(cells) < 6:
+            raise mistake(path, line, f"{len(cells)} columns, where a run has 6: topic Q0 shot rank score tag")
+        topic, _, shot, _, written, name = cells[:6]
+        if (score := number(written)) is None:
+            raise mistake(path, line, f"the score {written!r} is not a number")
+        if shot in scores.setdefault(topic, {}):
+            raise mistake(path, line, f"{shot} is listed twice for topic {topic}")
+        scores[topic][shot] = score
+    if not scores:
+        raise UsageError(f"{path}: the run is empty")
+    return Run(name, {topic: sorted(shots.items(), key=lambda item: item[::-1], reverse=True) for topic, shots in scores.items()})
+
+
+def is_run(path: str | os.PathLike[str]) -> bool:
+    """Whether a file looks like a run rather than topics."""
+    _, cells = next(records(read_text(Path(path))), (0, []))
+    return len(cells) == 6 and cells[1].upper() in ("Q0", "0") and number(cells[4]) is not None

@@ -1,0 +1,88 @@
+"""Contact sheets, and the map of a collection."""
+
+import base64
+import colorsys
+import html
+import io
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+from hybrid.errors import UsageError
+from hybrid.exporting.clips import Clip
+from hybrid.textfiles import printable
+from hybrid.times import clock
+
+if TYPE_CHECKING:
+    from hybrid.concepts.themes import Cluster
+    from hybrid.library.library import Library
+
+_CELL, _CAPTION, _GAP = (320, 180), 46, 12
+_PAPER, _INK, _FAINT = "#14171c", "#e8eaed", "#9aa3ad"
+_STYLE = """body{font:15px/1.4 system-ui,sans-serif;margin:2rem;color-scheme:light dark}
+main{display:grid;gap:1.2rem;grid-template-columns:repeat(auto-fill,minmax(260px,1fr))}figure{margin:0}
+img,.blank{width:100%;aspect-ratio:16/9;object-fit:contain;background:#111;border-radius:6px;display:block}
+figcaption{overflow-wrap:anywhere;margin-top:.3rem}p{margin:.2rem 0;opacity:.7}"""
+
+
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    from matplotlib import get_data_path
+
+    return ImageFont.truetype(Path(get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"), size)
+
+
+def _thumbnail(library: "Library", file: int, time: float, size: tuple[int, int]) -> Image.Image:
+    data = library.thumbnail(file, time)
+    return ImageOps.pad(Image.open(io.BytesIO(data), formats=["WEBP"]), size) if data else Image.new("RGB", size)
+
+
+def write_sheet(library: "Library", clips: list[Clip], title: str, path: Path) -> None:
+    captions = [(f"{number}. {printable(Path(clip.path).name)}", f"{clock(clip.start)}–{clock(clip.end)}  {printable(clip.snippet)}") for number, clip in enumerate(clips, 1)]
+    if path.suffix.lower() == ".html":
+        path.write_text(_page(library, clips, captions, printable(title)), encoding="utf-8")
+        return
+    columns, step = min(len(clips), max(4, int(len(clips) ** 0.5))), (_CELL[0] + _GAP, _CELL[1] + _CAPTION + _GAP)
+    sheet = Image.new("RGB", (columns * step[0] + _GAP, -(-len(clips) // columns) * step[1] + _GAP), _PAPER)
+    pen, font = ImageDraw.Draw(sheet), _font(14)
+    for at, (clip, lines) in enumerate(zip(clips, captions, strict=True)):
+        left, top = _GAP + at % columns * step[0], _GAP + at // columns * step[1]
+        sheet.paste(_thumbnail(library, clip.file, clip.time, _CELL), (left, top))
+        for row, (line, colour) in enumerate(zip(lines, (_INK, _FAINT), strict=True)):
+            while font.getlength(line) > _CELL[0]:
+                line = line[:-2] + "…"
+            pen.text((left, top + _CELL[1] + 5 + 19 * row), line, colour, font)
+    sheet.save(path)
+
+
+def _page(library: "Library", clips: list[Clip], captions: list[tuple[str, str]], title: str) -> str:
+    figures = []
+    for clip, (name, detail) in zip(clips, captions, strict=True):
+        data = library.thumbnail(clip.file, clip.time)
+        picture = f'<img alt="" src="data:image/webp;base64,{base64.b64encode(data).decode()}">' if data else '<div class="blank"></div>'
+        link = html.escape(f"{Path(clip.path).as_uri()}#t={clip.start:.2f},{clip.end:.2f}")
+        figures.append(f'<figure><a href="{link}">{picture}</a><figcaption><b>{html.escape(name)}</b><p>{html.escape(detail)}</p></figcaption></figure>')
+    title = html.escape(title)
+    return f'<!doctype html><meta charset="utf-8"><title>{title}</title><style>{_STYLE}</style><h1>{title}</h1><main>{"".join(figures)}</main>\n'
+
+
+def draw_map(library: "Library", clusters: list["Cluster"], points: list[tuple[float, float, int]], path: Path) -> None:
+    """A dot for each shot, and each cluster's most typical picture and name at its middle."""
+    if path.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp"):
+        raise UsageError("A map is saved as .png, .jpg or .webp.")
+    width, height, margin = 1800, 1200, 70
+    sheet = Image.new("RGB", (width + 2 * margin, height + 2 * margin), _PAPER)
+    pen, font = ImageDraw.Draw(sheet), _font(15)
+    for x, y, number in points:
+        pen.circle((margin + x * width, margin + y * height), 4, cluster_colour(number))
+    for cluster in clusters:
+        if own := [(x, y) for x, y, number in points if number == cluster.number]:
+            x, y = (margin + round(sorted(axis)[len(own) // 2] * side) for axis, side in zip(zip(*own, strict=True), (width, height), strict=True))
+            picture = _thumbnail(library, cluster.examples[0].file, cluster.examples[0].time, (96, 54))
+            sheet.paste(ImageOps.expand(picture, 2, cluster_colour(cluster.number)), (x - 50, y - 66))
+            pen.text((x, y + 8), f"{cluster.number} {', '.join(cluster.concepts[:2])}", _INK, font, "mt", stroke_width=3, stroke_fill=_PAPER)
+    sheet.save(path)
+
+
+def cluster_colour(number: int) -> str:
+    return "#" + "".join(f"{round(255 * part):02x}" for part in colorsys.hsv_to_rgb(number * 0.618034 % 1, 0.6, 0.9))

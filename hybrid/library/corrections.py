@@ -1,0 +1,72 @@
+"""Corrections of misheard words. They are kept apart from transcripts, and applied as those are read."""
+
+import dataclasses
+import re
+
+from hybrid.errors import UsageError
+from hybrid.language.scripts import folded
+from hybrid.library.database import Database
+from hybrid.library.store import read_transcript
+from hybrid.records import Transcript, Word
+
+_PARTS = re.compile(r"(\W*)(.*?)((?:['’]s)?\W*)", re.DOTALL)
+_NEAR_SECONDS = 2.0
+
+
+def _parts(text: str) -> tuple[str, ...]:
+    """What leads a word, the word, and its punctuation or possessive."""
+    match = _PARTS.fullmatch(text)
+    return match.groups() if match else ("", text, "")
+
+
+def _places(words: list[Word], wrong: str, time: float | None) -> list[int]:
+    wanted = [folded(_parts(word)[1]) for word in wrong.split()]
+    found = [
+        at
+        for at, word in enumerate(words)
+        if wanted[0] in folded(word.text) and [folded(_parts(w.text)[1]) for w in words[at : at + len(wanted)]] == wanted
+    ]
+    if time is None:
+        return found
+    near = [at for at in found if abs(words[at].start - time) <= _NEAR_SECONDS]
+    return sorted(near, key=lambda at: abs(words[at].start - time))[:1]
+
+
+def corrected(database: Database, file: int, transcript: Transcript | None) -> Transcript | None:
+    rules = database.rows("SELECT time, wrong, correct FROM corrections WHERE file IS NULL OR file = ? ORDER BY id", file)
+    if transcript is None or not rules:
+        return transcript
+    words, lemmas = list(transcript.words), transcript.lemmas and list(transcript.lemmas)
+    for time, wrong, correct in rules:
+        free_until = len(words)
+        for at in reversed(_places(words, wrong, time)):
+            if (end := at + len(wrong.split())) > free_until:
+                continue
+            first, last, free_until = words[at], words[end - 1], at
+            texts = (_parts(first.text)[0] + correct + _parts(last.text)[2]).split()
+            pace = (last.end - first.start) / len(texts)
+            words[at:end] = [Word(first.start + n * pace, first.start + (n + 1) * pace, text) for n, text in enumerate(texts)]
+            if lemmas:
+                lemmas[at:end] = [""] * len(texts)
+    return dataclasses.replace(transcript, words=words, lemmas=lemmas)
+
+
+def add_correction(database: Database, wrong: str, correct: str, file: int | None, time: float | None) -> int:
+    """Correct the occurrence nearest `time` in `file`, or every one. Returns how many changed."""
+    if not wrong.split() or not correct.split():
+        raise UsageError("A correction needs both the wrong words and the right ones.")
+    with database.transaction():
+        files = [file] if file else [number for (number,) in database.rows("SELECT id FROM files WHERE words > 0")]
+        counts = {}
+        for number in files:
+            transcript = corrected(database, number, read_transcript(database, number))
+            words = transcript.words if transcript else []
+            places = _places(words, wrong, None)
+            if places and time is not None:
+                time = min((words[at].start for at in places), key=lambda start: abs(start - (time or 0)))
+            counts[number] = min(len(places), 1) if time is not None else len(places)
+        if any(counts.values()):
+            database.rows("INSERT INTO corrections VALUES (NULL, ?, ?, ?, ?)", file, time, wrong, correct)
+            version = database.changed()
+            database.many("UPDATE files SET revision = ? WHERE id = ?", ((version, n) for n in counts if counts[n]))
+    return sum(counts.values())

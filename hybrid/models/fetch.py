@@ -1,0 +1,45 @@
+"""Fetching models ahead of need, and saying what this machine has."""
+
+import platform
+import sqlite3
+
+from hybrid.concepts.directions import shipped_directions
+from hybrid.language.tables import word_table
+from hybrid.models.kit import Kit
+from hybrid.models.runtime import Model, Runtime, choose_device, converted_folder, processor_name
+from hybrid.progress import Report, silent
+from hybrid.settings import Settings, cache_folder, core_count
+
+_JOBS = {"siglip": "pictures", "sentences": "meaning", "parakeet": "speech", "whisper": "language, other speech"}
+
+
+def _kit(settings: Settings, report: Report = silent) -> Kit:
+    return Kit(settings, Runtime(choose_device(settings.device), report=report))
+
+
+def model_states(settings: Settings) -> list[dict[str, object]]:
+    """Each model that these settings use, and whether it is ready."""
+    names = _kit(settings).names
+    return [{"job": job, "model": names[family], "ready": converted_folder(family, names[family]).exists()} for family, job in _JOBS.items()]
+
+
+def fetch_models(settings: Settings, report: Report = silent) -> None:
+    """Download and convert all that indexing and searching with these settings could need."""
+    kit = _kit(settings, report)
+    for family, name in kit.names.items():
+        Model(family, name, kit.runtime)
+    shipped_directions(kit.pictures)
+    word_table(settings.language or "en")
+
+
+def machine_facts(settings: Settings) -> dict[str, str]:
+    import av
+
+    return {
+        "processor": f"{processor_name()}, {core_count()} cores",
+        "device": choose_device(settings.device),
+        "python": platform.python_version(),
+        "ffmpeg": str(av.ffmpeg_version_info),
+        "sqlite": sqlite3.sqlite_version,
+        "cache": str(cache_folder()),
+    }

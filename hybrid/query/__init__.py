@@ -1,0 +1,1 @@
+"""The query language, and how a query is planned and run."""

@@ -1,0 +1,1 @@
+"""Arrays on disk, asked for scores. Nothing here knows of video, models, queries or terminals."""

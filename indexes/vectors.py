@@ -1,0 +1,79 @@
+"""Vectors kept as bytes, and scanned at the speed of memory."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+import simsimd
+
+# Below this many values, floats cost no time that anyone would notice.
+_SMALL_SCAN = 4_000_000
+_BLOCK_VALUES = 2**19
+
+
+class Source(Protocol):
+    def __getitem__(self, name: str, /) -> np.ndarray:
+        """A column by name."""
+
+
+def encode(name: str, vectors: np.ndarray) -> Mapping[str, np.ndarray]:
+    """The columns that hold `vectors`: 8-bit codes, each row's step, and its squared length."""
+    codes, steps = _quantised(_hartley(vectors * _signs(vectors.shape[1])))
+    squares = np.einsum("ij,ij->i", codes, codes) * steps**2
+    return {f"{name}.codes": codes.astype(np.int8), f"{name}.steps": steps, f"{name}.squares": squares}
+
+
+def _signs(size: int) -> np.ndarray:
+    return 1 - 2 * ((np.arange(size) ** 2 * 2654435761 >> 13) & 1).astype(np.float32)
+
+
+def _hartley(vectors: np.ndarray) -> np.ndarray:
+    """A rotation that is its own inverse. It spreads a few large values over all, so bytes lose less."""
+    spectrum = np.fft.fft(vectors.astype(np.float32, copy=False), norm="ortho")
+    return spectrum.real - spectrum.imag
+
+
+def _quantised(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    steps = np.maximum(np.abs(vectors).max(1), np.float32(1e-12)) / np.float32(127)
+    return np.rint(vectors / steps[:, None]), steps
+
+
+class VectorTable:
+    def __init__(self, source: Source, name: str) -> None:
+        self._codes, self._steps, self.squares = (source[f"{name}.{part}"] for part in ("codes", "steps", "squares"))
+
+    def __len__(self) -> int:
+        return len(self._codes)
+
+    def __getitem__(self, rows: np.ndarray | slice) -> np.ndarray:
+        vectors: np.ndarray = _hartley(self._codes[rows] * self._steps[rows, None]) * _signs(self._codes.shape[1])
+        return vectors
+
+    def products(self, queries: np.ndarray, rows: np.ndarray | None = None, *, exact: bool = False) -> np.ndarray:
+        """Rows by queries of inner products. Large scans round the queries to bytes too, unless `exact`."""
+        codes, steps = (self._codes, self._steps) if rows is None else (self._codes[rows], self._steps[rows])
+        queries = _hartley(np.atleast_2d(queries) * _signs(codes.shape[1]))
+        if exact or codes.size <= _SMALL_SCAN or len(queries) > 12:
+            products = np.empty((len(codes), len(queries)), np.float32)
+            block = max(_BLOCK_VALUES // queries.shape[1], 1)
+            for first in range(0, len(codes), block):
+                np.matmul(codes[first : first + block].astype(np.float32), queries.T, products[first : first + block])
+        else:
+            rounded, query_steps = _quantised(queries)
+            products = np.asarray(simsimd.cdist(codes, rounded.astype(np.int8), "dot", threads=0, out_dtype="float32"))
+            products *= query_steps
+        products *= steps[:, None]
+        return products
+
+    def squared_distances(self, queries: np.ndarray, rows: np.ndarray | None = None, *, exact: bool = False) -> np.ndarray:
+        distances = self.products(-2 * queries, rows, exact=exact)
+        distances += (self.squares if rows is None else self.squares[rows])[:, None]
+        distances += np.square(queries).sum(1)
+        return np.maximum(distances, 0, out=distances)
+
+    @cached_property
+    def sample(self) -> np.ndarray:
+        """Evenly spread rows that are not empty, from which to learn what is usual."""
+        filled = np.flatnonzero(self.squares > 0)
+        return self[filled[:: max(len(filled) // 2048, 1)]]
