@@ -230,8 +230,10 @@ class Library:
         """Indexed files by path, folder or glob."""
         return maintenance.find_files(self.database, list(patterns))
 
-    def label_count(self, files: Iterable[File]) -> int:
-        return sum(self.database.value("SELECT count(*) FROM labels WHERE file = ?", file.id) for file in files)
+    def label_count(self, files: Iterable[File], *, replaced: bool = False) -> int:
+        """How many labels `remove` would take with these files."""
+        sql = "SELECT count(*) FROM labels WHERE file IN (SELECT value FROM json_each(?)) OR (? AND file NOT IN (SELECT file FROM paths))"
+        return int(self.database.value(sql, json.dumps([file.id for file in files]), replaced))
 
     def remove(self, files: Iterable[File], *, replaced: bool = False) -> None:
         """Forget files with their labels, and with `replaced` the older contents of edited files. Media is not touched."""

@@ -53,7 +53,7 @@ class Results:
     ) -> None:
         self.query, self.stages, self.count = query, stages, stages[-1].count
         self._snapshot, self._listing, self._per_file = snapshot, listing, per_file
-        self._merge = merge and bool(listing.evidence)
+        self._merge = merge and self.is_ranked
         self._moments: list[tuple[int, int, int]] = []
         self._claimed: set[int] = set()
         self._in_file: Counter[int] = Counter()
@@ -64,6 +64,11 @@ class Results:
     def matches(self) -> int:
         """How many shots match. With none, the hits are only the nearest things."""
         return int(np.count_nonzero(self._listing.kept & self._listing.matches))
+
+    @property
+    def is_ranked(self) -> bool:
+        """False for filters alone, which list shots in file and time order."""
+        return bool(self._listing.evidence)
 
     def ranking(self, depth: int) -> list[tuple[str, float]]:
         """Each shot's id and score, unmerged, as a TREC run lists them."""

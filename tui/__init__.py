@@ -1,0 +1,1 @@
+"""All that a person at a terminal touches: the commands and the screens."""

@@ -1,0 +1,1 @@
+"""The commands. Each is a thin layer over the `hybrid` package."""

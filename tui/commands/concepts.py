@@ -1,0 +1,156 @@
+"""Commands for the lexicon, labels, detectors and themes."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+import hybrid
+from tui.commands.options import Force, Format, with_library
+from tui.output import emit, plural, say
+
+app = typer.Typer(help="Manage the lexicon, labels and detectors.", rich_markup_mode=None, no_args_is_help=True)
+Names = Annotated[list[str], Argument(metavar="NAME...")]
+Target = Annotated[Path, Option("-o", "--output", metavar="FILE")]
+
+
+@app.command("list")
+@with_library()
+def list_concepts(library: "hybrid.Library", own: Annotated[bool, Option("--taught", help="Only those with labels or a detector.")] = False, output: Format = "table") -> None:
+    """List the concepts, with their labels and detectors."""
+    emit([row for row in library.concepts.all() if not own or row["positives"] or row["detector"] != "zero-shot"], output)
+
+
+@app.command()
+@with_library()
+def add(
+    library: "hybrid.Library",
+    name: str,
+    description: Annotated[str, Argument(help="What it looks like; else its name.")] = "",
+    parent: Annotated[str | None, Option(help="The concept, or the kind (event, scene, object), that it is under.")] = None,
+) -> None:
+    """Add a concept by describing it. It works at once on the whole library."""
+    say(f"Added. Search for it with concept:{library.concepts.add(name, description, parent)}")
+
+
+@app.command()
+@with_library()
+def remove(library: "hybrid.Library", names: Names) -> None:
+    """Take concepts out of the lexicon. Their labels are kept."""
+    for name in names:
+        library.concepts.remove(name)
+
+
+@app.command()
+@with_library()
+def label(
+    library: "hybrid.Library",
+    name: str,
+    shots: Annotated[list[str], Argument(metavar="SHOT...")],
+    absent: Annotated[bool, Option("--absent", help="The shots do not show it.")] = False,
+    clear: Annotated[bool, Option("--clear", help="Take their labels back.")] = False,
+) -> None:
+    """Say that shots show a concept, or do not."""
+    library.concepts.label(name, [shot for text in shots for shot in text.split(",") if shot], None if clear else not absent)
+
+
+@app.command()
+@with_library()
+def propose(
+    library: "hybrid.Library",
+    name: str,
+    limit: Annotated[int, Option("-n", "--limit", min=1)] = 10,
+    order: Annotated[Literal["mixed", "likely", "unsure"], Option(help="Those the labels make likely, those least sure, or both.")] = "mixed",
+    output: Format = "table",
+) -> None:
+    """List the shots most worth labelling next."""
+    hits = library.concepts.proposals(name, limit, order)
+    emit([{field: getattr(hit, field) for field in ("shot", "path", "start", "end", "score")} for hit in hits], output)
+
+
+@app.command()
+@with_library()
+def annotate(library: "hybrid.Library", name: str) -> None:
+    """Open the annotation screen for a concept."""
+    from tui.app import run_app
+
+    library.concepts.labels(name)
+    run_app(library, [], annotate=name)
+
+
+@app.command()
+@with_library()
+def train(
+    library: "hybrid.Library",
+    names: Annotated[list[str] | None, Argument(metavar="[NAME]...", help="Else every concept with labels.")] = None,
+    method: Annotated[Literal["linear", "gmm", "svm", "model-svm", "zero-shot"], Option(help="The kind of detector.")] = "linear",
+    fusion: Annotated[Literal["sum", "max", "product"], Option(help="How gmm joins its descriptors.")] = "sum",
+    merge: Annotated[Literal["max", "product"], Option(help="How regions are joined.")] = "max",
+    regions: Annotated[bool | None, Option("--regions/--no-regions", help="Look at regions too. Else, if a label has a box.")] = None,
+    leave_one_out: Annotated[bool, Option("--leave-one-out", help="Score each labelled clip by the others alone.")] = False,
+    output: Format = "table",
+) -> None:
+    """Train detectors on their labels."""
+    names, rows = names or [row["name"] for row in library.concepts.all() if row["positives"]], []
+    if not names:
+        raise hybrid.UsageError("No concept has labels yet. Give some with: hybrid concepts label NAME SHOT...")
+    for name in names:
+        library.progress(hybrid.Progress("Training", names.index(name), len(names), detail=name))
+        try:
+            facts = library.concepts.train(name, method, fusion=fusion, merge=merge, regions=regions, leave_one_out=leave_one_out)
+            rows.append({key: facts.get(key) for key in ("name", "method", "positives", "negatives", "validity")})
+        except hybrid.UsageError as error:
+            if len(names) == 1:
+                raise
+            say(str(error))
+    library.progress(hybrid.Progress("Training", 1, 1))
+    emit(rows, output)
+    if len(rows) < len(names):
+        raise typer.Exit(1)
+
+
+@app.command("export-labels")
+@with_library()
+def export_labels(library: "hybrid.Library", name: Annotated[str | None, Argument()] = None) -> None:
+    """Print labels as CSV."""
+    sys.stdout.write(library.concepts.labels_csv(name))
+
+
+@app.command("import-labels")
+@with_library()
+def import_labels(library: "hybrid.Library", table: Annotated[Path, Argument(metavar="CSV")]) -> None:
+    """Read labels from a table with `concept`, and `shot` or `file`."""
+    say(f"Imported {plural(library.concepts.import_labels(table), 'label')}.")
+
+
+@app.command("export")
+@with_library()
+def export_detectors(library: "hybrid.Library", names: Names, target: Target, force: Force = False) -> None:
+    """Write concepts with their detectors, for another library."""
+    library.concepts.export_detectors(names, target, force=force)
+
+
+@app.command("import")
+@with_library()
+def import_detectors(library: "hybrid.Library", file: Path) -> None:
+    """Read concepts that another library exported."""
+    say(f"Imported {', '.join(library.concepts.import_detectors(file))}.")
+
+
+@with_library()
+def clusters(
+    library: "hybrid.Library",
+    count: Annotated[int | None, Option("-k", "--count", min=1, help="How many themes.")] = None,
+    space: Annotated[Literal["embedding", "models", "low-level"] | None, Option(help="What makes shots alike.")] = None,
+    again: Annotated[bool, Option("--again", help="Find them anew, which changes their numbers.")] = False,
+    picture: Annotated[Path | None, Option("--map", metavar="IMAGE", help="Also save a map of them.")] = None,
+    force: Force = False,
+    output: Format = "table",
+) -> None:
+    """Find the collection's themes. Each is then a query term, cluster:N."""
+    found = library.concepts.clusters(count, space, again=again)
+    emit([{"cluster": one.number, "shots": one.shots, "concepts": one.concepts, "examples": [hit.shot for hit in one.examples[:3]]} for one in found], output)
+    if picture:
+        library.concepts.save_map(picture, force=force)

@@ -1,0 +1,95 @@
+"""Commands that look after a library and the machine."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import hybrid
+from tui.commands.options import Format, with_library
+from tui.output import emit, plural, say, show_facts, size
+
+_MODEL_SETTINGS = ("picture_model", "sentence_model", "parakeet_model", "whisper_model", "device", "language")
+
+
+@with_library()
+def status(library: "hybrid.Library", files: Annotated[bool, Option("--files", help="List each file.")] = False, output: Format = "table") -> None:
+    """Say what is indexed."""
+    if not files:
+        facts = library.status()
+        shown = facts | {"duration": hybrid.clock(facts["duration"]), "bytes": size(facts["bytes"]), "overlap": str(facts["overlap"])}
+        emit([facts], output, lambda: show_facts({name.replace("bytes", "on disk"): value for name, value in shown.items() if value or name == "files"}))
+        return
+    rows = [
+        {"id": file.id, "path": file.path, "state": "offline" if file.offline else "partial" if file.problems else "ok"}
+        | {name: getattr(file.info, name) for name in ("kind", "format", "duration")}
+        | {name: getattr(file, name) for name in ("size", "shots", "words", "language", "transcript")}
+        | {name: file.metadata.get(name, "") for name in ("title", "source", "date")}
+        | {"cause": "; ".join(file.problems)}
+        for file in library.files()
+    ]
+    rows += [dict.fromkeys(rows[0] if rows else ()) | {"path": path, "state": "failed", "cause": cause} for path, cause in library.failures().items()]
+    brief = ("id", "path", "state", "duration", "shots", "words", "language", "transcript", "cause")
+    emit([{name: row.get(name) for name in brief} for row in rows] if output == "table" else rows, output)
+
+
+@with_library()
+def check(library: "hybrid.Library", output: Format = "table") -> None:
+    """Verify the library, and rebuild damaged indexes from it."""
+    problems = library.check()
+    emit(problems, output)
+    if not problems:
+        say("The library is sound.")
+    if not all(problem["repaired"] for problem in problems):
+        raise typer.Exit(1)
+
+
+@with_library()
+def remove(
+    library: "hybrid.Library",
+    patterns: Annotated[list[str] | None, Argument(metavar="[PATH|GLOB]...")] = None,
+    offline: Annotated[bool, Option("--offline", help="Forget every file that is offline.")] = False,
+    replaced: Annotated[bool, Option("--replaced", help="Forget the earlier contents of edited files.")] = False,
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask, even if labels would go.")] = False,
+) -> None:
+    """Forget files. The recordings themselves are not touched."""
+    if not (patterns or offline or replaced):
+        raise hybrid.UsageError("Name the files to forget, or give --offline or --replaced.")
+    files = {file.id: file for file in library.find_files(patterns or []) + [file for file in library.files() if offline and file.offline]}
+    if patterns and not files:
+        raise hybrid.HybridError("No indexed file matches.")
+    if (labels := library.label_count(files.values(), replaced=replaced)) and not yes:
+        warning = f"{plural(labels, 'label')} would be lost."
+        if not sys.stdin.isatty():
+            raise hybrid.HybridError(f"{warning} Nothing was removed; give --yes to go ahead.")
+        typer.confirm(f"{warning} Go ahead?", abort=True, err=True)
+    library.remove(files.values(), replaced=replaced)
+    say(f"Forgot {plural(len(files), 'file')}.")
+
+
+@with_library(*_MODEL_SETTINGS)
+def models(library: "hybrid.Library", only_list: Annotated[bool, Option("--list", help="Only say which are ready.")] = False, output: Format = "table") -> None:
+    """Fetch and prepare the models now, so that nothing later needs the network.
+
+    For a machine that is never online, copy the cache folder that `hybrid doctor` names, or give each model as a folder.
+    """
+    if not only_list:
+        hybrid.fetch_models(library.settings, library.progress)
+    emit(hybrid.model_states(library.settings), output)
+
+
+@with_library("device")
+def doctor(library: "hybrid.Library", output: Format = "table") -> None:
+    """Report the devices, models, player and terminal."""
+    facts = {"version": hybrid.__version__, "library": str(library.path), "settings": str(hybrid.settings_path())} | hybrid.machine_facts(library.settings)
+    for model in hybrid.model_states(library.settings):
+        facts[f"model for {model['job']}"] = f"{model['model']} ({'ready' if model['ready'] else 'fetched when first needed'})"
+    facts["player"] = hybrid.player_name(library.settings.player) or "none, or no display: moments play as frames in the terminal"
+    facts["pictures"] = "unknown, as this is not a terminal"
+    if sys.stdout.isatty():
+        from tui.widgets.picture import picture_kind
+
+        facts["pictures"] = f"{picture_kind()} ({os.environ.get('TERM', 'no TERM')})"
+    emit([facts], output, lambda: show_facts(facts))

@@ -1,0 +1,124 @@
+"""Data on stdout, in the format asked for, and messages on stderr."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import hybrid
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.text import Text
+
+Row = Mapping[str, Any]
+_TIMES = ("start", "end", "time", "keyframe", "duration", "transition_start", "transition_end")
+_LONGEST_RICH_TABLE = 400
+
+
+def say(message: str) -> None:
+    print(hybrid.printable(message), file=sys.stderr)
+
+
+def show_error(error: hybrid.HybridError) -> None:
+    say(f"hybrid: {error}")
+    if isinstance(error, hybrid.QueryError) and error.start is not None:
+        from rich.cells import cell_len
+
+        first = max(error.start - 50, 0)
+        say("  " + error.query[first : error.start + 60])
+        say("  " + " " * cell_len(error.query[first : error.start]) + "^" * min(max(cell_len(error.culprit), 1), 60))
+
+
+def console() -> "Console":
+    from rich.console import Console
+
+    return Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 160)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
+
+
+def file_name(path: str) -> str:
+    return hybrid.printable(os.path.basename(path))
+
+
+def marked_snippet(hit: "hybrid.Hit", style: str = "bold yellow") -> "Text":
+    from rich.text import Text
+
+    text = Text(hybrid.printable(hit.snippet))
+    for start, end in hit.marks:
+        text.stylize(style, start, end)
+    return text
+
+
+def span(start: float, end: float) -> str:
+    return f"{hybrid.clock(start)}–{hybrid.clock(end)}" if end else "still"
+
+
+def _json(value: object, indent: int | None = None) -> str:
+    # JSON escapes the C0 controls itself, but not the rest of what a terminal obeys.
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    return re.sub("[\x7f-\x9f\u2028-\u202e\ud800-\udfff]", lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def cell(name: str, value: object) -> str:
+    if isinstance(value, bool) or value is None:
+        return {True: "yes", False: "no", None: ""}[value]
+    if isinstance(value, float):
+        return hybrid.clock(value, 2) if name in _TIMES else f"{value:.4f}"
+    return hybrid.printable(", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value))
+
+
+def emit(rows: Sequence[Row], kind: str, table: Callable[[], None] | None = None, columns: Sequence[str] = ()) -> None:
+    """`table` draws a view for people, where the plain one will not do. `columns` head an empty CSV."""
+    if kind == "json":
+        print(_json(list(rows), 2))
+    elif kind == "jsonl":
+        sys.stdout.writelines(_json(row) + "\n" for row in rows)
+    elif kind == "csv":
+        names = list(dict.fromkeys([*columns, *(name for row in rows for name in row)]))
+        lines = ([_json(value) if isinstance(value, dict | list | tuple) else value for value in map(row.get, names)] for row in rows)
+        text = hybrid.csv_text(names, lines) if names else ""
+        sys.stdout.write("\n".join(map(hybrid.printable, text.split("\n"))) if sys.stdout.isatty() else text)
+    elif kind in ("markdown", "latex"):
+        sys.stdout.write(hybrid.evaluation.table_text(rows, kind))
+    elif table:
+        table()
+    elif rows:
+        show_table([{name: cell(name, value) for name, value in row.items()} for row in rows])
+
+
+def show_table(rows: Sequence[Mapping[str, "str | Text"]], title: str = "") -> None:
+    """Numbers are set to the right. Only columns of prose are wrapped."""
+    names = list(rows[0])
+    numeric = {name for name in names if all(re.fullmatch(r"[-+\d.,:–]*|still", str(row[name])) for row in rows)}
+    if len(rows) > _LONGEST_RICH_TABLE:
+        widths = {name: max(len(name), *(len(str(row[name])) for row in rows)) for name in names}
+        for row in [dict(zip(names, names, strict=True)), *rows]:
+            print("  ".join(f"{row[name]!s:{'>' if name in numeric else '<'}{widths[name]}}" for name in names).rstrip())
+        return
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(title=title or None, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for name in names:
+        short = max(len(str(row[name])) for row in rows) <= 14
+        table.add_column(Text(hybrid.printable(name)), justify="right" if name in numeric else "left", no_wrap=short, overflow="fold")
+    for row in rows:
+        table.add_row(*row.values())
+    console().print(table)
+
+
+def show_facts(facts: Mapping[str, object]) -> None:
+    width = max(map(len, facts))
+    for name, value in facts.items():
+        print(f"{name.replace('_', ' '):<{width}}  {cell(name, value)}")
+
+
+def size(count: float) -> str:
+    return f"{count / 1e9:.1f} GB" if count >= 1e9 else f"{count / 1e6:.1f} MB"
