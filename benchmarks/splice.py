@@ -25,7 +25,9 @@ def takes(footage: Path) -> list[list[np.ndarray]]:
         with av.open(str(path)) as container:
             stream = container.streams.video[0]
             stride = max(round(float(stream.average_rate) / RATE), 1)
-            frames = [frame.to_ndarray(width=SIZE[0], height=SIZE[1], format="rgb24") for frame in container.decode(stream)]
+            frames = [
+                frame.to_ndarray(width=SIZE[0], height=SIZE[1], format="rgb24") for frame in container.decode(stream)
+            ]
         for start, end in scenes:
             take = frames[start.frame_num + 3 : end.frame_num - 3 : stride][:150]
             light = [float(frame.std()) for frame in take]
@@ -49,7 +51,9 @@ def _blend(kind: str, old: np.ndarray, new: np.ndarray, share: float) -> np.ndar
     return np.concatenate([new[:, :edge], old[:, edge:]], axis=1)
 
 
-def _edit(pool: list[list[np.ndarray]], chance: random.Random, truth: list[tuple[int, int, str]]) -> Iterator[np.ndarray]:
+def _edit(
+    pool: list[list[np.ndarray]], chance: random.Random, truth: list[tuple[int, int, str]]
+) -> Iterator[np.ndarray]:
     order = chance.sample(range(len(pool)), len(pool))
     held, written = list(pool[order[0]]), 0
     for number in order[1:]:

@@ -23,7 +23,9 @@ class Okapi:
     window's terms, and `live` says which windows belong to the collection.
     """
 
-    def __init__(self, terms: np.ndarray, latest: np.ndarray, spans: np.ndarray, lengths: np.ndarray, live: np.ndarray) -> None:
+    def __init__(
+        self, terms: np.ndarray, latest: np.ndarray, spans: np.ndarray, lengths: np.ndarray, live: np.ndarray
+    ) -> None:
         self._terms, self._latest, self._lengths, self._live = terms, latest, lengths, live
         self._starts, self._ends = np.ascontiguousarray(spans.reshape(-1, 2).T)
         self.count = int(live.sum())
@@ -64,5 +66,7 @@ class Okapi:
             def _calc_idf(self, holding: dict[int, int]) -> None:
                 self.idf = {term: idf(self.corpus_size, count) for term, count in holding.items()}
 
-        windows = (self._terms[start:end] for start, end in zip(self._starts[self._live], self._ends[self._live], strict=True))
+        windows = (
+            self._terms[start:end] for start, end in zip(self._starts[self._live], self._ends[self._live], strict=True)
+        )
         return NonNegative([window[window != 0].tolist() for window in windows], k1=K1, b=B)

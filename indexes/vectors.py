@@ -66,7 +66,9 @@ class VectorTable:
         products *= steps[:, None]
         return products
 
-    def squared_distances(self, queries: np.ndarray, rows: np.ndarray | None = None, *, exact: bool = False) -> np.ndarray:
+    def squared_distances(
+        self, queries: np.ndarray, rows: np.ndarray | None = None, *, exact: bool = False
+    ) -> np.ndarray:
         distances = self.products(-2 * queries, rows, exact=exact)
         distances += (self.squares if rows is None else self.squares[rows])[:, None]
         distances += np.square(queries).sum(1)

@@ -36,7 +36,10 @@ def _curves(curves: dict[str, list[float]]) -> Text:
 
 
 def show_comparison(comparison: "evaluation.Comparison") -> None:
-    for title, rows in ((f"Runs: low and high bound {comparison.measure} at 95%; wins are against the first", comparison.summary), ("Pairs", comparison.pairs)):
+    for title, rows in (
+        (f"Runs: low and high bound {comparison.measure} at 95%; wins are against the first", comparison.summary),
+        ("Pairs", comparison.pairs),
+    ):
         if rows:
             show_table([{name: cell(name, value) for name, value in row.items()} for row in rows], title)
             print()
@@ -44,8 +47,16 @@ def show_comparison(comparison: "evaluation.Comparison") -> None:
     topics = list(comparison.topics.items())[:_MOST_TOPICS]
     top = max(1.0, *(value for _, row in topics for value in row.values()))
     bars: list[dict[str, str | Text]] = [
-        {"topic": hybrid.printable(topic)} | {name: Text.assemble((bar(value / top, 7), _COLOURS[at % 6]), f" {value:.2f}") for at, (name, value) in enumerate(row.items())}
+        {"topic": hybrid.printable(topic)}
+        | {
+            name: Text.assemble((bar(value / top, 7), _COLOURS[at % 6]), f" {value:.2f}")
+            for at, (name, value) in enumerate(row.items())
+        }
         for topic, row in topics
     ]
     print()
-    show_table(bars, f"{comparison.measure} by topic" + (f" (the first {_MOST_TOPICS})" if len(topics) < len(comparison.topics) else ""))
+    show_table(
+        bars,
+        f"{comparison.measure} by topic"
+        + (f" (the first {_MOST_TOPICS})" if len(topics) < len(comparison.topics) else ""),
+    )

@@ -17,13 +17,31 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (searching.search, indexing.index, indexing.shots, indexing.transcript, searching.export, indexing.catalogue, indexing.correct):
+for command in (
+    searching.search,
+    indexing.index,
+    indexing.shots,
+    indexing.transcript,
+    searching.export,
+    indexing.catalogue,
+    indexing.correct,
+):
     app.command()(command)
 app.add_typer(concepts.app, name="concepts")
 app.command()(concepts.clusters)
 app.command()(evaluating.run)
 app.command("eval")(evaluating.evaluate)
-for command in (evaluating.compare, evaluating.fuse, evaluating.pool, upkeep.status, upkeep.check, upkeep.remove, upkeep.models, upkeep.doctor, searching.screen):
+for command in (
+    evaluating.compare,
+    evaluating.fuse,
+    evaluating.pool,
+    upkeep.status,
+    upkeep.check,
+    upkeep.remove,
+    upkeep.models,
+    upkeep.doctor,
+    searching.screen,
+):
     app.command()(command)
 
 COMMANDS = ("concepts", *(info.name or getattr(info.callback, "__name__", "") for info in app.registered_commands))
@@ -48,7 +66,9 @@ def _routed(arguments: list[str]) -> list[str]:
         return arguments[lead:]
     if first and not first.startswith("-") and not os.path.exists(first):
         hint = hybrid.suggestion(first, COMMANDS)
-        raise hybrid.UsageError(f"{first} is neither a command nor a path.{hint if 'mean' in hint else ' See hybrid --help.'}")
+        raise hybrid.UsageError(
+            f"{first} is neither a command nor a path.{hint if 'mean' in hint else ' See hybrid --help.'}"
+        )
     return ["screen", *arguments] if sys.stdout.isatty() else ["--help"]
 
 

@@ -26,7 +26,9 @@ class Estimate:
             return "…"
         amount = f"{size(step.done)} of {size(step.total)}" if step.unit == "bytes" else f"{step.done / step.total:.0%}"
         gained = step.done - self._firsts[step.task][1]
-        return amount + (f", {hybrid.clock((step.total - step.done) * age / gained + 1)} left" if gained > 0 and age > 1.5 else "")
+        return amount + (
+            f", {hybrid.clock((step.total - step.done) * age / gained + 1)} left" if gained > 0 and age > 1.5 else ""
+        )
 
 
 class Meter:
@@ -52,7 +54,12 @@ class Meter:
             return
         filled = round(_BAR * step.done / step.total) if step.total else 0
         # Wrapping is switched off, so a long line is cut rather than left behind.
-        print(f"\r\x1b[?7l{task} {'━' * filled}{'╌' * (_BAR - filled)} {words}\x1b[K\x1b[?7h", end="", file=sys.stderr, flush=True)
+        print(
+            f"\r\x1b[?7l{task} {'━' * filled}{'╌' * (_BAR - filled)} {words}\x1b[K\x1b[?7h",
+            end="",
+            file=sys.stderr,
+            flush=True,
+        )
         self._showing = True
 
     def clear(self) -> None:

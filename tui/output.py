@@ -81,7 +81,10 @@ def emit(rows: Sequence[Row], kind: str, table: Callable[[], None] | None = None
         sys.stdout.writelines(_json(row) + "\n" for row in rows)
     elif kind == "csv":
         names = list(dict.fromkeys([*columns, *(name for row in rows for name in row)]))
-        lines = ([_json(value) if isinstance(value, dict | list | tuple) else value for value in map(row.get, names)] for row in rows)
+        lines = (
+            [_json(value) if isinstance(value, dict | list | tuple) else value for value in map(row.get, names)]
+            for row in rows
+        )
         text = hybrid.csv_text(names, lines) if names else ""
         sys.stdout.write("\n".join(map(hybrid.printable, text.split("\n"))) if sys.stdout.isatty() else text)
     elif kind in ("markdown", "latex"):
@@ -99,16 +102,28 @@ def show_table(rows: Sequence[Mapping[str, "str | Text"]], title: str = "") -> N
     if len(rows) > _LONGEST_RICH_TABLE:
         widths = {name: max(len(name), *(len(str(row[name])) for row in rows)) for name in names}
         for row in [dict(zip(names, names, strict=True)), *rows]:
-            print("  ".join(f"{row[name]!s:{'>' if name in numeric else '<'}{widths[name]}}" for name in names).rstrip())
+            print(
+                "  ".join(f"{row[name]!s:{'>' if name in numeric else '<'}{widths[name]}}" for name in names).rstrip()
+            )
         return
     from rich import box
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(title=title or None, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    table = Table(
+        title=title or None,
+        title_justify="left",
+        title_style="bold",
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+        collapse_padding=True,
+    )
     for name in names:
         short = max(len(str(row[name])) for row in rows) <= 14
-        table.add_column(Text(hybrid.printable(name)), justify="right" if name in numeric else "left", no_wrap=short, overflow="fold")
+        table.add_column(
+            Text(hybrid.printable(name)), justify="right" if name in numeric else "left", no_wrap=short, overflow="fold"
+        )
     for row in rows:
         table.add_row(*row.values())
     console().print(table)

@@ -50,7 +50,9 @@ def analyse(job: Job, kit: Kit, advance: Callable[[float], None] = lambda share:
         spoken = max((word.end for word in transcript.words), default=0.0) if transcript else 0.0
         duration = _sound_end(job, info, problems) if info.has_sound else spoken
         given = job.reference.starts if job.reference and not job.reference.in_frames else ()
-        boundaries = [Boundary(start, "cut" if at else "start", start, start, name) for at, (name, start) in enumerate(given)]
+        boundaries = [
+            Boundary(start, "cut" if at else "start", start, start, name) for at, (name, start) in enumerate(given)
+        ]
         record = Record(dataclasses.replace(info, duration=duration), shots_of(boundaries, duration))
     else:
         record = Record(info)

@@ -25,7 +25,9 @@ from hybrid.speech.sound import RATE, Sound
 PASSAGE_WORDS = 60
 
 
-def find_words(job: Job, info: MediaInfo, kit: Kit, advance: Callable[[float], None], problems: list[str]) -> Transcript | None:
+def find_words(
+    job: Job, info: MediaInfo, kit: Kit, advance: Callable[[float], None], problems: list[str]
+) -> Transcript | None:
     """None where there is sound, but recognition was skipped."""
     settings = job.settings
     tracks = _subtitle_tracks(job, info, problems)
@@ -65,11 +67,7 @@ def _subtitle_tracks(job: Job, info: MediaInfo, problems: list[str]) -> list[Tra
         except MediaError as error:
             if suffix(path) != ".json":
                 problems.append(f"{os.path.basename(path)}: {error}")
-    return [
-        _with_language(track, job)
-        for track in tracks + embedded_tracks(job.path)
-        if track.words
-    ]
+    return [_with_language(track, job) for track in tracks + embedded_tracks(job.path) if track.words]
 
 
 def _with_language(track: Track, job: Job) -> Track:

@@ -33,7 +33,9 @@ def _kit(settings: Settings, cores: int, report: Report) -> Any:
     return Kit(settings, Runtime(choose_device(settings.device), cores, report))
 
 
-def attempt(job: Job, cores: int, report: Report = silent, advance: Callable[[float], None] = lambda share: None) -> Record | HybridError:
+def attempt(
+    job: Job, cores: int, report: Report = silent, advance: Callable[[float], None] = lambda share: None
+) -> Record | HybridError:
     """The file's record, or why there is none. A `MediaError` is the file's fault; any other is not."""
     from hybrid.analysis.analyse import analyse
 

@@ -38,7 +38,9 @@ def score(search: Search, term: Term) -> Evidence:
     passages = VectorTable(snapshot.columns, "passage")
     if not len(passages):
         return nothing(search)
-    shots, which, centrality, times = (snapshot.columns[f"heard.{name}"] for name in ("shot", "passage", "centrality", "time"))
+    shots, which, centrality, times = (
+        snapshot.columns[f"heard.{name}"] for name in ("shot", "passage", "centrality", "time")
+    )
     question = snapshot.kit.sentences.question(term.text)
     lead = passages.products(question, exact=search.exact)[:, 0] - question @ small_talk(search)
     heard = lead[which] + _EDGE_HANDICAP * (centrality - 1)

@@ -9,7 +9,9 @@ from hybrid.query.tree import Term
 def score(search: Search, term: Term) -> Evidence:
     snapshot = search.snapshot
     concept = snapshot.lexicon.named(term.text)
-    evidence = by_best_frame(snapshot, concept_confidence(snapshot.lexicon, concept, snapshot.frames, exact=search.exact))
+    evidence = by_best_frame(
+        snapshot, concept_confidence(snapshot.lexicon, concept, snapshot.frames, exact=search.exact)
+    )
     evidence.listed = evidence.matches = evidence.score >= MATCH
     return evidence
 

@@ -33,13 +33,25 @@ def example_rows(snapshot: Snapshot, example: Example) -> range | None:
     if file is None and not os.path.isfile(path):
         if (named := snapshot.finder.find(source)) is None:
             folder = os.path.dirname(path) or "."
-            beside = [os.path.join(os.path.dirname(source), name) for name in os.listdir(folder)] if os.path.isdir(folder) else []
-            nearest = get_close_matches(source, [*beside[:10_000], *(os.path.basename(known.paths[0]) for known in snapshot.files[:10_000])], 1)
-            raise QueryError(f"There is no file {source}." + "".join(f" Did you mean {name}?" for name in nearest), source)
+            beside = (
+                [os.path.join(os.path.dirname(source), name) for name in os.listdir(folder)]
+                if os.path.isdir(folder)
+                else []
+            )
+            nearest = get_close_matches(
+                source, [*beside[:10_000], *(os.path.basename(known.paths[0]) for known in snapshot.files[:10_000])], 1
+            )
+            raise QueryError(
+                f"There is no file {source}." + "".join(f" Did you mean {name}?" for name in nearest), source
+            )
         file = named.id
     if file not in snapshot.rows_of:
         return None
-    return snapshot.rows_of[file] if example.start is None else snapshot.rows_between(file, example.start, example.end or example.start)
+    return (
+        snapshot.rows_of[file]
+        if example.start is None
+        else snapshot.rows_between(file, example.start, example.end or example.start)
+    )
 
 
 def _analysed(snapshot: Snapshot, path: str, example: Example, embedded: bool) -> tuple[FrameTable, np.ndarray]:
@@ -78,13 +90,20 @@ def example_frames(snapshot: Snapshot, term: Term, *, embedded: bool) -> list[tu
         if not len(rows):
             raise QueryError(f"{example.source} has no picture there to be an example.", example.source)
         if embedded and not frames.embedded[rows].all():
-            raise QueryError(f"{example.source} was indexed with --skip picture; index it again without.", example.source)
+            raise QueryError(
+                f"{example.source} was indexed with --skip picture; index it again without.", example.source
+            )
         found.append((frames, rows[:: -(-len(rows) // _MOST_FRAMES)]))
     return found
 
 
 def matched(
-    search: Search, term: Term, count: int, closeness: Callable[[slice], np.ndarray], frames: np.ndarray | None, usable: np.ndarray | None = None
+    search: Search,
+    term: Term,
+    count: int,
+    closeness: Callable[[slice], np.ndarray],
+    frames: np.ndarray | None,
+    usable: np.ndarray | None = None,
 ) -> Evidence:
     """Score shots against `count` example frames, given the closeness of `frames` to a slice of them.
 

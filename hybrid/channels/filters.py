@@ -25,7 +25,11 @@ def _meta(text: str) -> Test:
 
     def test(file: File) -> bool:
         cells = {folded(name): folded(cell) for name, cell in file.metadata.items()}
-        return value in cells[column] if value and column in cells else any(folded(text) in cell for cell in cells.values())
+        return (
+            value in cells[column]
+            if value and column in cells
+            else any(folded(text) in cell for cell in cells.values())
+        )
 
     return test
 

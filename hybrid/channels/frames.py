@@ -11,13 +11,17 @@ def candidate_frames(search: Search) -> np.ndarray | None:
     return None if rows is None else search.snapshot.frame_rows(rows)
 
 
-def by_best_frame(snapshot: Snapshot, values: np.ndarray, frames: np.ndarray | None = None, lowest: float = 0.0) -> Evidence:
+def by_best_frame(
+    snapshot: Snapshot, values: np.ndarray, frames: np.ndarray | None = None, lowest: float = 0.0
+) -> Evidence:
     """Each shot gets the value of its best frame, at that frame's time. `frames`, in order, are those valued."""
     shots = snapshot.frames.shot if frames is None else snapshot.frames.shot[frames]
 
     def locate(rows: np.ndarray) -> np.ndarray:
         places = members(shots, rows)
-        return best_times(rows, shots[places], values[places], snapshot.frames.time[places if frames is None else frames[places]])
+        return best_times(
+            rows, shots[places], values[places], snapshot.frames.time[places if frames is None else frames[places]]
+        )
 
     access = "scan" if frames is None else "candidates"
     return Evidence(best_by_shot(snapshot.size, shots, values, lowest), locate=locate, access=access)

@@ -46,7 +46,13 @@ def score(search: Search, term: Term) -> Evidence:
     else:
         queries = np.concatenate([space.vectors(frames, rows) for frames, rows in examples])
     candidates, proposed = candidate_frames(search), None
-    if candidates is None and search.depth and space.basis == Basis() and not by_text and choice(term, "match", ("any", "all")) == "any":
+    if (
+        candidates is None
+        and search.depth
+        and space.basis == Basis()
+        and not by_text
+        and choice(term, "match", ("any", "all")) == "any"
+    ):
         candidates = proposed = graph_proposals(snapshot, space, queries, search.depth, search.candidates)
 
     def closeness(some: slice) -> np.ndarray:

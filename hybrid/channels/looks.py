@@ -36,7 +36,8 @@ def score(search: Search, term: Term) -> Evidence:
 
     def closeness(some: slice) -> np.ndarray:
         total = sum(
-            np.float32(-weight / _EVEN_DISTANCE) * library.looks(name).squared_distances(queries[name][some], candidates, exact=search.exact)
+            np.float32(-weight / _EVEN_DISTANCE)
+            * library.looks(name).squared_distances(queries[name][some], candidates, exact=search.exact)
             for name, weight in weights.items()
         )
         return np.asarray(np.exp2(total))
@@ -44,4 +45,11 @@ def score(search: Search, term: Term) -> Evidence:
     return matched(search, term, sum(len(rows) for _, rows in examples), closeness, candidates)
 
 
-CHANNEL = Channel("looks", "the colours, textures and edges of an example", score, "examples", "looks", (*OPTIONS, *DESCRIPTORS, "combined"))
+CHANNEL = Channel(
+    "looks",
+    "the colours, textures and edges of an example",
+    score,
+    "examples",
+    "looks",
+    (*OPTIONS, *DESCRIPTORS, "combined"),
+)

@@ -25,7 +25,9 @@ class SpeechIndex:
         self.forms, self.shot, self.time = (columns[f"token.{name}"] for name in ("form", "shot", "time"))
         self.postings = Postings(columns, "token.term")
         live = snapshot.live[columns["window.shot"]]
-        self.okapi = Okapi(columns["token.term"], columns["token.window"], columns["window.span"], columns["window.length"], live)
+        self.okapi = Okapi(
+            columns["token.term"], columns["token.window"], columns["window.span"], columns["window.length"], live
+        )
         self.languages: list[str] = columns.notes["languages"]
         self._database = snapshot.database
 
@@ -37,7 +39,9 @@ class SpeechIndex:
     def phrase(self, tokens: list[Token], language: str) -> np.ndarray:
         """Where the tokens' exact forms follow each other."""
         keys = [key_of(token.form) for token in tokens]
-        options = [(at, self.postings.find(key_of(token.term, language))) for at, token in enumerate(tokens) if token.term]
+        options = [
+            (at, self.postings.find(key_of(token.term, language))) for at, token in enumerate(tokens) if token.term
+        ]
         if not options or self._database.value("SELECT 1 FROM learned_lemmas LIMIT 1"):
             options = [(0, np.flatnonzero(self.forms == np.uint64(keys[0])))]
         return find_run(self.forms, keys, *min(options, key=lambda option: len(option[1])))
@@ -96,7 +100,9 @@ def score(search: Search, term: Term) -> Evidence:
         chosen[rows] = True
         kept = [(places[chosen[index.shot[places]]], weight) for places, weight in found]
         places = np.concatenate([np.empty(0, int), *(some for some, _ in kept)])
-        merit = np.concatenate([[], *(np.full(len(some), weight / 100 if weight < 1e3 else weight) for some, weight in kept)])
+        merit = np.concatenate(
+            [[], *(np.full(len(some), weight / 100 if weight < 1e3 else weight) for some, weight in kept)]
+        )
         for others, weight in found:
             merit += weight * (others.searchsorted(places - _NEAR_TOKENS) < others.searchsorted(places + _NEAR_TOKENS))
         return best_times(rows, index.shot[places], merit, index.time[places])
@@ -105,7 +111,15 @@ def score(search: Search, term: Term) -> Evidence:
         return any((language, text) in wanted for token in index.tokens(word, language) for text in token[:2])
 
     occurs = scores > 0
-    return Evidence(scores, occurs, occurs, locate, lambda row: f"Okapi {okapi[row]:.4f}", marks, "rank-bm25" if search.exact else "postings")
+    return Evidence(
+        scores,
+        occurs,
+        occurs,
+        locate,
+        lambda row: f"Okapi {okapi[row]:.4f}",
+        marks,
+        "rank-bm25" if search.exact else "postings",
+    )
 
 
 def _onto_shots(

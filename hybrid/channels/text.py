@@ -29,13 +29,19 @@ def _readings(snapshot: Snapshot, word: str, neighbours: list[str]) -> dict[str,
     from rapidfuzz.distance import Levenshtein
 
     words, shapes = _vocabulary(snapshot)
-    readings = dict.fromkeys((word + other for other in neighbours), 0.95) | dict.fromkeys((other + word for other in neighbours), 0.95)
+    readings = dict.fromkeys((word + other for other in neighbours), 0.95) | dict.fromkeys(
+        (other + word for other in neighbours), 0.95
+    )
     if len(word) > 2 and not word.isdigit():
         shape, slips = word.translate(_LOOKALIKES), (len(word) > 4) + (len(word) > 7)
         for _, wrong, at in process.extract(shape, shapes, scorer=Levenshtein.distance, score_cutoff=slips, limit=50):
             readings[words[at]] = 0.95 - 1.2 * wrong / len(word)
         if len(word) > 3:
-            readings |= {words[at]: 0.7 for at, other in enumerate(shapes) if shape in other and len(other) > max(len(word) + 3, 9)}
+            readings |= {
+                words[at]: 0.7
+                for at, other in enumerate(shapes)
+                if shape in other and len(other) > max(len(word) + 3, 9)
+            }
     return readings | {word: 1.0}
 
 

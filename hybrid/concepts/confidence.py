@@ -54,7 +54,9 @@ def concept_confidence(lexicon: Lexicon, concept: Concept, frames: FrameTable, *
         if len(described) <= 4:
             best = (frames.pictures.products(vectors, exact=exact) + offsets).max(1)
         else:
-            best = frames.derived(f"family {concept.name}", [member.description for member in described], compute)["best"]
+            best = frames.derived(f"family {concept.name}", [member.description for member in described], compute)[
+                "best"
+            ]
         confidence = sigmoid(STEEPNESS * (best - frames.usual - EVEN_MARGIN)) * frames.embedded
     for member in family:
         if detector := trained(member, frames):

@@ -15,9 +15,9 @@ from hybrid.library.snapshot import Snapshot
 from hybrid.textfiles import Row, csv_text, read_table
 
 ORIGINS = ("given", "confirmed", "imported")
-_TRUTHS = dict.fromkeys(("", "1", "1.0", "1,0", "yes", "y", "true", "present", "positive", "+1", "x"), True) | dict.fromkeys(
-    ("0", "0.0", "0,0", "-1", "no", "n", "false", "absent", "negative"), False
-)
+_TRUTHS = dict.fromkeys(
+    ("", "1", "1.0", "1,0", "yes", "y", "true", "present", "positive", "+1", "x"), True
+) | dict.fromkeys(("0", "0.0", "0,0", "-1", "no", "n", "false", "absent", "negative"), False)
 _COLUMNS = {
     "concept": ("keyword", "tag"),
     "file": FILE_COLUMN,
@@ -45,18 +45,30 @@ class Label:
 
 
 def read_labels(database: Database, concept: str | None = None) -> list[Label]:
-    rows = database.rows(f"SELECT * FROM labels WHERE {'concept = ?' if concept else '? IS NULL'} ORDER BY rowid", concept)
-    return [Label(name, file, start, end, bool(present), origin, box and tuple(json.loads(box))) for name, file, start, end, present, origin, box in rows]
+    rows = database.rows(
+        f"SELECT * FROM labels WHERE {'concept = ?' if concept else '? IS NULL'} ORDER BY rowid", concept
+    )
+    return [
+        Label(name, file, start, end, bool(present), origin, box and tuple(json.loads(box)))
+        for name, file, start, end, present, origin, box in rows
+    ]
 
 
 def write_labels(database: Database, labels: list[Label]) -> None:
-    rows = ((one.concept, one.file, one.start, one.end, one.present, one.origin, one.box and json.dumps(one.box)) for one in labels)
+    rows = (
+        (one.concept, one.file, one.start, one.end, one.present, one.origin, one.box and json.dumps(one.box))
+        for one in labels
+    )
     database.many("INSERT OR REPLACE INTO labels VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
 
 
 def labelled_rows(snapshot: Snapshot, label: Label) -> list[int]:
     """The shots that a label is about: those whose keyframe it covers, or else the one at its middle."""
-    rows = [row for row in snapshot.rows_between(label.file, label.start, label.end) if label.start <= snapshot.keyframe[row] <= label.end]
+    rows = [
+        row
+        for row in snapshot.rows_between(label.file, label.start, label.end)
+        if label.start <= snapshot.keyframe[row] <= label.end
+    ]
     middle = (label.start + label.end) / 2
     return rows or list(snapshot.rows_between(label.file, middle, middle))
 
@@ -92,7 +104,16 @@ def labels_as_csv(database: Database, labels: list[Label]) -> str:
     paths = {file.id: file.path for file in read_files(database)}
     digests = dict(database.rows("SELECT id, digest FROM files"))
     rows = (
-        (one.concept, paths.get(one.file, ""), f"{one.start:.6f}", f"{one.end:.6f}", "yes" if one.present else "no", one.origin, " ".join(map(str, one.box or ())), digests[one.file])
+        (
+            one.concept,
+            paths.get(one.file, ""),
+            f"{one.start:.6f}",
+            f"{one.end:.6f}",
+            "yes" if one.present else "no",
+            one.origin,
+            " ".join(map(str, one.box or ())),
+            digests[one.file],
+        )
         for one in labels
     )
     return csv_text(("concept", "file", "start", "end", "present", "origin", "box", "digest"), rows)
@@ -100,7 +121,9 @@ def labels_as_csv(database: Database, labels: list[Label]) -> str:
 
 def labels_from_table(snapshot: Snapshot, path: Path) -> list[Label]:
     """Each row names a shot, or a file and perhaps a time range. One bad row stops the whole import."""
-    by_digest = {digest: file for file, digest in snapshot.database.rows("SELECT id, digest FROM files WHERE revision > 0")}
+    by_digest = {
+        digest: file for file, digest in snapshot.database.rows("SELECT id, digest FROM files WHERE revision > 0")
+    }
     labels = []
     for row in read_table(path, _COLUMNS, ["concept"]):
         if not row["concept"]:
@@ -108,7 +131,9 @@ def labels_from_table(snapshot: Snapshot, path: Path) -> list[Label]:
         if (present := _TRUTHS.get(row["present"].lower())) is None:
             raise row.mistake(f"present is {row['present']!r}; write yes or no")
         origin = row["origin"].lower() if row["origin"].lower() in ORIGINS else "imported"
-        labels.append(Label(concept_name(row["concept"]), *_place(snapshot, row, by_digest), present, origin, _box(row)))
+        labels.append(
+            Label(concept_name(row["concept"]), *_place(snapshot, row, by_digest), present, origin, _box(row))
+        )
     return labels
 
 

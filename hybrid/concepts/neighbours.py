@@ -36,7 +36,9 @@ def catch_up(snapshot: Snapshot) -> None:
         made_once(_folder(snapshot, space), build)
 
 
-def graph_proposals(snapshot: Snapshot, space: ModelSpace, queries: np.ndarray, depth: int, candidates: np.ndarray) -> np.ndarray | None:
+def graph_proposals(
+    snapshot: Snapshot, space: ModelSpace, queries: np.ndarray, depth: int, candidates: np.ndarray
+) -> np.ndarray | None:
     """Frames that should include those of the `depth` best candidate shots; None where a scan is better."""
     if len(snapshot.frames) < LARGE or depth * len(queries) > 4 * _DEEPEST or depth > _DEEPEST:
         return None

@@ -136,7 +136,9 @@ class ModelSpace:
     @cached_property
     def table(self) -> VectorTable:
         name = "models" if self.basis == Basis() else "other models"
-        columns = self._frames.derived(name, self.identity, lambda rows: encode("vector", self.vectors(self._frames, rows)))
+        columns = self._frames.derived(
+            name, self.identity, lambda rows: encode("vector", self.vectors(self._frames, rows))
+        )
         return VectorTable(columns, "vector")
 
     def strongest(self, vector: np.ndarray, count: int) -> list[str]:

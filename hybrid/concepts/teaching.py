@@ -33,7 +33,12 @@ class Concepts:
     def all(self) -> list[dict[str, Any]]:
         """Each concept with its place in the hierarchy, its labels and its detector."""
         lexicon = Lexicon(self._database)
-        counts = {name: rest for name, *rest in self._database.rows("SELECT concept, sum(present), sum(1 - present) FROM labels GROUP BY concept")}
+        counts = {
+            name: rest
+            for name, *rest in self._database.rows(
+                "SELECT concept, sum(present), sum(1 - present) FROM labels GROUP BY concept"
+            )
+        }
         return [
             {
                 "name": concept.name,
@@ -51,14 +56,23 @@ class Concepts:
     def _store(self, concept: Concept, *, removed: bool = False) -> None:
         with self._database.transaction():
             detector = concept.detector and concept.detector.to_bytes()
-            self._database.rows("INSERT OR REPLACE INTO concepts VALUES (?, ?, ?, ?, ?)", concept.name, concept.description, concept.parent, removed, detector)
+            self._database.rows(
+                "INSERT OR REPLACE INTO concepts VALUES (?, ?, ?, ?, ?)",
+                concept.name,
+                concept.description,
+                concept.parent,
+                removed,
+                detector,
+            )
             self._database.changed()
 
     def add(self, name: str, description: str = "", parent: str | None = None) -> str:
         """Add a concept, or describe one anew. It is searchable at once. Returns its name as queries write it."""
         lexicon, name = Lexicon(self._database), concept_name(name)
         if not re.fullmatch(r"\w[\w-]{0,79}", name) or name in KINDS:
-            raise UsageError(f"{name!r} cannot be a concept's name: use letters, digits and hyphens, and none of {', '.join(KINDS)}.")
+            raise UsageError(
+                f"{name!r} cannot be a concept's name: use letters, digits and hyphens, and none of {', '.join(KINDS)}."
+            )
         old = lexicon.get(name, Concept(name, name.replace("-", " "), "object"))
         above = parent = old.parent if parent is None else parent if parent in KINDS else lexicon.named(parent).name
         while above in lexicon:
@@ -83,13 +97,24 @@ class Concepts:
             raise UsageError(f"There is no shot {shot} in this library.")
         return row
 
-    def label(self, name: str, shots: Iterable[str], present: bool | None = True, *, origin: str = "given", box: Box | None = None) -> None:
+    def label(
+        self,
+        name: str,
+        shots: Iterable[str],
+        present: bool | None = True,
+        *,
+        origin: str = "given",
+        box: Box | None = None,
+    ) -> None:
         """Say that shots show a concept or do not; None takes the labels back."""
         snapshot = self._library.snapshot()
         concept, rows = snapshot.lexicon.named(name).name, [self._row(shot) for shot in shots]
         places = [(int(snapshot.file[row]), float(snapshot.start[row]), float(snapshot.end[row])) for row in rows]
         with self._database.transaction():
-            self._database.many("DELETE FROM labels WHERE concept = ? AND file = ? AND start >= ? AND end <= ?", [(concept, *place) for place in places])
+            self._database.many(
+                "DELETE FROM labels WHERE concept = ? AND file = ? AND start >= ? AND end <= ?",
+                [(concept, *place) for place in places],
+            )
             if present is not None:
                 write_labels(self._database, [Label(concept, *place, present, origin, box) for place in places])
 
@@ -133,7 +158,10 @@ class Concepts:
             waiting[[row for label in labels for row in labelled_rows(snapshot, label)]] = False
             rows = np.flatnonzero(waiting)
             chances = concept_confidence(snapshot.lexicon, concept, frames)[snapshot.key[rows]]
-        orders = {"likely": np.argsort(-chances, kind="stable")[:count], "unsure": np.argsort(np.abs(chances - 0.5), kind="stable")[:count]}
+        orders = {
+            "likely": np.argsort(-chances, kind="stable")[:count],
+            "unsure": np.argsort(np.abs(chances - 0.5), kind="stable")[:count],
+        }
         mixed = np.column_stack([orders["unsure"], orders["likely"]]).ravel()
         chosen = list(dict.fromkeys(orders.get(order, mixed).tolist()))[:count]
         return hits_of_rows(snapshot, rows[chosen], chances[chosen])
@@ -158,7 +186,14 @@ class Concepts:
         """Write concepts with their detectors, as plain arrays, for another library."""
         lexicon, facts, arrays = Lexicon(self._database), [], {}
         for concept in map(lexicon.named, names):
-            facts.append([concept.name, concept.description, lexicon.kind(concept.name), concept.detector and concept.detector.facts])
+            facts.append(
+                [
+                    concept.name,
+                    concept.description,
+                    lexicon.kind(concept.name),
+                    concept.detector and concept.detector.facts,
+                ]
+            )
             own = concept.detector.arrays if concept.detector else {}
             arrays |= {f"{concept.name} {key}": array for key, array in own.items() if not key.startswith("held.")}
         with new_file(Path(path), force=force) as draft:
@@ -168,7 +203,13 @@ class Concepts:
         try:
             entries, arrays = unpack(Path(path).read_bytes())
             concepts = [
-                Concept(name, description, kind, facts and Detector(facts, {key.split()[1]: a for key, a in arrays.items() if key.split()[0] == name}))
+                Concept(
+                    name,
+                    description,
+                    kind,
+                    facts
+                    and Detector(facts, {key.split()[1]: a for key, a in arrays.items() if key.split()[0] == name}),
+                )
                 for name, description, kind, facts in entries
                 if not facts or METHODS[facts["method"]]
             ]
@@ -178,12 +219,16 @@ class Concepts:
         with self._database.transaction():
             for concept in concepts:
                 if concept.detector and not trained(concept, frames):
-                    raise UsageError(f"{concept.name} was trained on {concept.detector.facts['model']}, which this library does not use.")
+                    raise UsageError(
+                        f"{concept.name} was trained on {concept.detector.facts['model']}, which this library does not use."
+                    )
                 name = self.add(concept.name, concept.description)
                 self._store(Concept(name, concept.description, Lexicon(self._database)[name].parent, concept.detector))
         return [concept.name for concept in concepts]
 
-    def clusters(self, count: int | None = None, space: str | None = None, *, again: bool = False) -> list[themes.Cluster]:
+    def clusters(
+        self, count: int | None = None, space: str | None = None, *, again: bool = False
+    ) -> list[themes.Cluster]:
         """The collection's themes, largest first. They keep their numbers until they are found `again` or otherwise."""
         with self._library.lock:
             stored = themes.stored_themes(self._library.snapshot())

@@ -61,7 +61,9 @@ def find_themes(snapshot: Snapshot, count: int | None, space: str | None) -> Non
     with warnings.catch_warnings(action="ignore"):
         assigned = KMeans(wanted, n_init=4, random_state=0).fit_predict(centred @ axes)
     sizes = np.bincount(assigned)
-    centres = unit(np.array([centred[assigned == number].mean(0) for number in np.argsort(-sizes, kind="stable") if sizes[number]]))
+    centres = unit(
+        np.array([centred[assigned == number].mean(0) for number in np.argsort(-sizes, kind="stable") if sizes[number]])
+    )
     facts = {"space": space, "asked": count, "model": snapshot.kit.settings.picture_model}
     with snapshot.database.transaction():
         snapshot.database.set_meta("themes", pack(facts, {"mean": vectors.mean(0), "centres": centres}))
@@ -72,7 +74,13 @@ def stored_themes(snapshot: Snapshot) -> "Themes | None":
     if "themes" not in snapshot.memo:
         packed = snapshot.database.meta("themes")
         found = Themes(snapshot, packed) if packed else None
-        snapshot.memo["themes"] = found if found and found.model == snapshot.kit.settings.picture_model and len(_usable_shots(snapshot, found.space)) else None
+        snapshot.memo["themes"] = (
+            found
+            if found
+            and found.model == snapshot.kit.settings.picture_model
+            and len(_usable_shots(snapshot, found.space))
+            else None
+        )
     themes: Themes | None = snapshot.memo["themes"]
     return themes
 
@@ -96,7 +104,10 @@ class Themes:
             return {"theme": cosines.argmax(1).astype(np.int32) + 1, "typical": cosines.max(1)}
 
         snapshot = self._snapshot
-        by_frame, rows = snapshot.frames.derived("themes", self._centres.tobytes(), compute), _usable_shots(snapshot, self.space)
+        by_frame, rows = (
+            snapshot.frames.derived("themes", self._centres.tobytes(), compute),
+            _usable_shots(snapshot, self.space),
+        )
         theme, typical = np.zeros(snapshot.size, np.int32), np.zeros(snapshot.size, np.float32)
         theme[rows], typical[rows] = by_frame["theme"][snapshot.key[rows]], by_frame["typical"][snapshot.key[rows]]
         return theme, typical
@@ -115,7 +126,11 @@ class Themes:
     def _mean_concepts(self, rows: np.ndarray, most: int) -> np.ndarray:
         keys = self._snapshot.key[_spread(rows, most)]
         keys = keys[self._snapshot.frames.embedded[keys]]
-        return np.asarray(zero_shot_vectors(self._snapshot.frames, keys).mean(0)) if len(keys) else np.zeros(len(shipped()))
+        return (
+            np.asarray(zero_shot_vectors(self._snapshot.frames, keys).mean(0))
+            if len(keys)
+            else np.zeros(len(shipped()))
+        )
 
     def layout(self, most: int) -> list[tuple[float, float, int]]:
         """The centres are laid out by t-SNE, and each shot is drawn towards those it resembles."""
@@ -125,11 +140,15 @@ class Themes:
         rows, turns = _spread(np.flatnonzero(theme), most), 2 * np.pi * np.arange(self.count) / self.count
         places = np.column_stack([np.cos(turns), np.sin(turns)])
         if self.count > 5:
-            places = TSNE(perplexity=min(self.count / 2.5, 12), random_state=0, method="exact").fit_transform(self._centres)
+            places = TSNE(perplexity=min(self.count / 2.5, 12), random_state=0, method="exact").fit_transform(
+                self._centres
+            )
         places = (places - places.min(0)) / (np.ptp(places, axis=0) + 1e-9)
         vectors = self._centred(self._snapshot.key[rows])
         pull = np.exp(7 * vectors @ self._centres.T)
-        rest = vectors - self._centres[theme[rows] - 1] * (vectors * self._centres[theme[rows] - 1]).sum(1, keepdims=True)
+        rest = vectors - self._centres[theme[rows] - 1] * (vectors * self._centres[theme[rows] - 1]).sum(
+            1, keepdims=True
+        )
         scatter = rest @ np.linalg.eigh(rest.T @ rest)[1][:, -2:]
         points = pull @ places / pull.sum(1, keepdims=True) + scatter * 0.12 / self.count**0.5 / (scatter.std() + 1e-9)
         points = 0.04 + 0.92 * (points - points.min(0)) / (np.ptp(points, axis=0) + 1e-9)

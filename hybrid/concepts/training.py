@@ -17,7 +17,14 @@ _MOST_CLIPS = 50  # past this, clips are left out in groups
 
 
 def train(
-    snapshot: Snapshot, concept: Concept, method: str, *, fusion: str = "sum", merge: str = "max", regions: bool | None = None, leave_one_out: bool = False
+    snapshot: Snapshot,
+    concept: Concept,
+    method: str,
+    *,
+    fusion: str = "sum",
+    merge: str = "max",
+    regions: bool | None = None,
+    leave_one_out: bool = False,
 ) -> Detector:
     """With `regions` unset, a concept is regional if any of its labels has a box."""
     learner, frames = method_named(method), snapshot.frames
@@ -25,7 +32,9 @@ def train(
         if value not in choices:
             raise UsageError(f"{value!r} is not a way to combine confidences.{suggestion(value, choices)}")
     on_embeddings = method in ("linear", "model-svm")
-    examples = examples_of(snapshot, concept.name, frames.embedded if on_embeddings else frames.live, closed_world=method != "linear")
+    examples = examples_of(
+        snapshot, concept.name, frames.embedded if on_embeddings else frames.live, closed_world=method != "linear"
+    )
     if shortfall := _shortfall(examples, method):
         raise UsageError(f"{concept.name} has too few labels for the {method} method: it needs {shortfall}.")
     options = {
@@ -42,7 +51,9 @@ def train(
     detector = learner.fit(frames, examples, options)
     if not leave_one_out:
         held = folds_by_file(examples, 5) == 1
-        return Detector(detector.facts | {"validity": _validity(learner, frames, examples, held, options)}, detector.arrays)
+        return Detector(
+            detector.facts | {"validity": _validity(learner, frames, examples, held, options)}, detector.arrays
+        )
     rows, confidences = _left_out(learner, frames, examples, options)
     scored = np.isin(examples.rows, rows)
     validity = average_precision(confidences[rows.searchsorted(examples.rows[scored])], examples.present[scored])
@@ -61,7 +72,9 @@ def _shortfall(examples: Examples, method: str) -> str:
     return ""
 
 
-def _validity(learner: Method, frames: FrameTable, examples: Examples, held: np.ndarray, options: dict[str, Any]) -> float | None:
+def _validity(
+    learner: Method, frames: FrameTable, examples: Examples, held: np.ndarray, options: dict[str, Any]
+) -> float | None:
     """Average precision on files that had no part in training or in choosing parameters."""
     present = examples.present[held]
     if present.all() or not present.any() or _shortfall(examples.only(~held), options["method"]):
@@ -70,7 +83,9 @@ def _validity(learner: Method, frames: FrameTable, examples: Examples, held: np.
     return average_precision(learner.confidences(detector, frames, examples.rows[held]), present)
 
 
-def _left_out(learner: Method, frames: FrameTable, examples: Examples, options: dict[str, Any]) -> tuple[np.ndarray, np.ndarray]:
+def _left_out(
+    learner: Method, frames: FrameTable, examples: Examples, options: dict[str, Any]
+) -> tuple[np.ndarray, np.ndarray]:
     """Smith et al. (2001, 2.4.5): each clip's frames, scored by a detector trained on the other clips."""
     folds = folds_by_file(examples, _MOST_CLIPS)
     confidences = np.full(len(frames), np.nan, np.float32)

@@ -11,6 +11,7 @@ from .measures import evaluate as evaluate
 from .methods import METHODS as METHODS
 from .methods import method_query as method_query
 from .methods import run_topics as run_topics
+from .methods import unseen_only as unseen_only
 from .report import save_report as save_report
 from .report import table_text as table_text
 from .runs import Run as Run
@@ -19,4 +20,3 @@ from .runs import read_run as read_run
 from .terrier import terrier_stage as terrier_stage
 from .topics import Topic as Topic
 from .topics import read_topics as read_topics
-from .methods import unseen_only as unseen_only

@@ -25,10 +25,22 @@ def _read(path: Path, rate: float | None) -> list[Transition]:
     text = read_text(path)
     try:
         if text.lstrip().startswith(("[", "{")):
-            entries = json.loads(text) if text.lstrip().startswith("[") else list(map(json.loads, text.strip().split("\n")))
-            rows: list[Row] | None = [Row({name: str(value) for name, value in entry.items()}, path, at) for at, entry in enumerate(entries, 1)]
+            entries = (
+                json.loads(text) if text.lstrip().startswith("[") else list(map(json.loads, text.strip().split("\n")))
+            )
+            rows: list[Row] | None = [
+                Row({name: str(value) for name, value in entry.items()}, path, at)
+                for at, entry in enumerate(entries, 1)
+            ]
         elif (rows := find_table(text, path, _COLUMNS, ["first_frame", "last_frame"])) is not None:
-            return [Transition(row.time("first_frame"), row.time("last_frame"), row["kind"].lower() != "cut" if row["kind"] else row["first_frame"] != row["last_frame"]) for row in rows]
+            return [
+                Transition(
+                    row.time("first_frame"),
+                    row.time("last_frame"),
+                    row["kind"].lower() != "cut" if row["kind"] else row["first_frame"] != row["last_frame"],
+                )
+                for row in rows
+            ]
         else:
             rows = find_table(text, path, _COLUMNS, ["start", "transition"])
     except (ValueError, AttributeError):
@@ -37,7 +49,11 @@ def _read(path: Path, rate: float | None) -> list[Transition]:
         raise UsageError(f"{path}: neither a table of first_frame and last_frame, nor the output of `hybrid shots`")
     if rate is None:
         raise UsageError(f"{path} gives seconds, so --fps is needed to compare it with frame numbers.")
-    changes = [(round(row.time("start") * rate), row["transition"]) for row in rows if row["transition"] not in ("start", "split")]
+    changes = [
+        (round(row.time("start") * rate), row["transition"])
+        for row in rows
+        if row["transition"] not in ("start", "split")
+    ]
     return [Transition(frame, frame, kind != "cut") for frame, kind in changes]
 
 
@@ -45,7 +61,9 @@ def match_boundaries(reference: list[Transition], found: list[Transition]) -> li
     """One-to-one matches within `TOLERANCE` frames. A match counts under the reference's kind, an insertion under its own."""
     left, matched = sorted(found), []
     for truth in sorted(reference, key=lambda truth: truth.last):
-        if near := next((one for one in left if one.last >= truth.first - TOLERANCE and one.first <= truth.last + TOLERANCE), None):
+        if near := next(
+            (one for one in left if one.last >= truth.first - TOLERANCE and one.first <= truth.last + TOLERANCE), None
+        ):
             left.remove(near)
             matched.append(truth)
     rows: list[dict[str, object]] = []
@@ -67,5 +85,7 @@ def match_boundaries(reference: list[Transition], found: list[Transition]) -> li
     return rows
 
 
-def score_boundaries(reference: str | os.PathLike[str], found: str | os.PathLike[str], rate: float | None = None) -> list[dict[str, object]]:
+def score_boundaries(
+    reference: str | os.PathLike[str], found: str | os.PathLike[str], rate: float | None = None
+) -> list[dict[str, object]]:
     return match_boundaries(_read(Path(reference), rate), _read(Path(found), rate))

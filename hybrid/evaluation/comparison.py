@@ -35,7 +35,10 @@ def randomisation_p(differences: np.ndarray) -> float:
         signs = (np.arange(2**count)[:, None] >> np.arange(count) & 1) * 2 - 1
         return float((np.abs(signs @ differences) >= observed).mean())
     chance = np.random.default_rng(0)
-    extreme = sum(int((np.abs((chance.integers(0, 2, (1000, count)) * 2.0 - 1) @ differences) >= observed).sum()) for _ in range(_TRIALS // 1000))
+    extreme = sum(
+        int((np.abs((chance.integers(0, 2, (1000, count)) * 2.0 - 1) @ differences) >= observed).sum())
+        for _ in range(_TRIALS // 1000)
+    )
     return (extreme + 1) / (_TRIALS + 1)
 
 
@@ -67,8 +70,21 @@ def compare(judgements: Judgements, runs: Sequence[Run], measures: Sequence[str]
     pairs: list[dict[str, Any]] = []
     for against, name in combinations(names, 2):
         gain = values[name] - values[against]
-        outcomes = {"wins": int((gain > 1e-9).sum()), "losses": int((gain < -1e-9).sum()), "ties": int((np.abs(gain) <= 1e-9).sum())}
-        pairs.append({"run": name, "against": against, "difference": float(gain.mean()), **_interval(gain), **outcomes, "p": randomisation_p(gain)})
+        outcomes = {
+            "wins": int((gain > 1e-9).sum()),
+            "losses": int((gain < -1e-9).sum()),
+            "ties": int((np.abs(gain) <= 1e-9).sum()),
+        }
+        pairs.append(
+            {
+                "run": name,
+                "against": against,
+                "difference": float(gain.mean()),
+                **_interval(gain),
+                **outcomes,
+                "p": randomisation_p(gain),
+            }
+        )
     for pair, corrected in zip(pairs, holm([pair["p"] for pair in pairs]), strict=True):
         pair["p_holm"] = corrected
     versus = {pair["run"]: pair for pair in pairs if pair["against"] == names[0]}
@@ -78,6 +94,9 @@ def compare(judgements: Judgements, runs: Sequence[Run], measures: Sequence[str]
         for name, result in scored.items()
     ]
     topics = {topic: {name: scored[name].by_topic[topic][measure] for name in names} for topic in first.by_topic}
-    curves = {name: list(evaluate(judgements, run, ["iprec_at_recall"]).overall.values()) for name, run in zip(names, runs, strict=True)}
+    curves = {
+        name: list(evaluate(judgements, run, ["iprec_at_recall"]).overall.values())
+        for name, run in zip(names, runs, strict=True)
+    }
     notes += [note for name, run in zip(names, runs, strict=True) for note in run.notes + scored[name].notes]
     return Comparison(measure, summary, pairs, topics, curves, notes)

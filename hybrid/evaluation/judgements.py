@@ -31,7 +31,9 @@ class Judgements:
     items: dict[str, list[set[str]]] = field(default_factory=dict)
 
     def text(self) -> str:
-        return "".join(f"{topic} 0 {shot} {grade}\n" for topic, shots in self.relevance.items() for shot, grade in shots.items())
+        return "".join(
+            f"{topic} 0 {shot} {grade}\n" for topic, shots in self.relevance.items() for shot, grade in shots.items()
+        )
 
     def renamed(self, topics: set[str]) -> tuple["Judgements", list[str]]:
         """These judgements under the ids that `topics` use, and what had to be assumed. Ids that never meet are an error."""
@@ -46,16 +48,25 @@ class Judgements:
             names = {topic: theirs.get(rule(topic), topic) for topic in self.relevance}
             if (met := topics & set(names.values())) and len(set(names.values())) == len(names):
                 example = next(topic for topic in names if names[topic] in met)
-                relevance, strata, items = ({names[topic]: value for topic, value in table.items()} for table in (self.relevance, self.strata, self.items))
-                return Judgements(relevance, strata, items), [f"Topic ids were matched {wording}: {example} is taken as {names[example]}."]  # type: ignore[arg-type]
-        raise UsageError(f"No topic is in both the run ({_some(topics)}) and the judgements ({_some(set(self.relevance))}).")
+                relevance, strata, items = (
+                    {names[topic]: value for topic, value in table.items()}
+                    for table in (self.relevance, self.strata, self.items)
+                )
+                return Judgements(relevance, strata, items), [
+                    f"Topic ids were matched {wording}: {example} is taken as {names[example]}."
+                ]  # type: ignore[arg-type]
+        raise UsageError(
+            f"No topic is in both the run ({_some(topics)}) and the judgements ({_some(set(self.relevance))})."
+        )
 
 
 def _some(topics: set[str]) -> str:
     return ", ".join(sorted(topics)[:3]) + (", …" if len(topics) > 3 else "")
 
 
-def read_judgements(path: str | os.PathLike[str], library: "Library | Callable[[], Library] | None" = None) -> Judgements:
+def read_judgements(
+    path: str | os.PathLike[str], library: "Library | Callable[[], Library] | None" = None
+) -> Judgements:
     """Time ranges and known items are mapped onto the shots of `library`. No other kind needs one."""
     path = Path(path)
     text = read_text(path)
@@ -63,7 +74,16 @@ def read_judgements(path: str | os.PathLike[str], library: "Library | Callable[[
         from hybrid.evaluation.topics import topics_in
 
         rows: list[Row] | None = [
-            Row({"topic": topic.id, "file": item.source, "start": f"{item.start or 0:f}", "end": f"{item.end or item.start or 1e8:f}"}, path, 1)
+            Row(
+                {
+                    "topic": topic.id,
+                    "file": item.source,
+                    "start": f"{item.start or 0:f}",
+                    "end": f"{item.end or item.start or 1e8:f}",
+                },
+                path,
+                1,
+            )
             for topic in topics_in(text, path)
             for item in topic.known_items
         ]
@@ -71,7 +91,11 @@ def read_judgements(path: str | os.PathLike[str], library: "Library | Callable[[
         rows = find_table(text, path, _RANGE_COLUMNS, ["topic", "file", "start", "end"])
     if rows and library is None:
         raise UsageError(f"{path} holds time ranges, which need a library to be mapped onto shots.")
-    judgements = _from_ranges(rows, library() if callable(library) else library) if rows and library else _from_lines(text if rows is None else "", path)
+    judgements = (
+        _from_ranges(rows, library() if callable(library) else library)
+        if rows and library
+        else _from_lines(text if rows is None else "", path)
+    )
     if not judgements.relevance:
         raise UsageError(f"{path}: no judgements found")
     return judgements
@@ -86,7 +110,11 @@ def _from_lines(text: str, path: Path) -> Judgements:
     judgements, width = Judgements(), 0
     for line, cells in records(text):
         if len(cells) not in (4, 5) or len(cells) != (width := width or len(cells)):
-            raise mistake(path, line, f"{len(cells)} columns, where judgements have {width or 4}: topic 0 shot {'stratum ' * (width == 5)}relevance")
+            raise mistake(
+                path,
+                line,
+                f"{len(cells)} columns, where judgements have {width or 4}: topic 0 shot {'stratum ' * (width == 5)}relevance",
+            )
         topic, shot = cells[0], cells[2]
         if (grade := _grade(cells[-1])) is None:
             raise mistake(path, line, f"the relevance {cells[-1]!r} is not a whole number")
@@ -111,7 +139,11 @@ def _from_ranges(rows: list[Row], library: "Library") -> Judgements:
             raise row.mistake(f"the range starts after the end of {row['file']}")
         # A range typed by hand overruns a cut a little, which does not make the next shot relevant.
         shared = {at: min(end, snapshot.end[at]) - max(start, snapshot.start[at]) for at in shots}
-        names = {snapshot.shot_id(at) for at in shots if shared[at] >= min(0.5, max(shared.values()), snapshot.end[at] - snapshot.start[at])}
+        names = {
+            snapshot.shot_id(at)
+            for at in shots
+            if shared[at] >= min(0.5, max(shared.values()), snapshot.end[at] - snapshot.start[at])
+        }
         grades = judgements.relevance.setdefault(row["topic"], {})
         grades |= {name: max(grade, grades.get(name, grade)) for name in sorted(names)}
         if grade > 0:

@@ -16,7 +16,9 @@ class JudgingSession:
 
     def __init__(self, topics: str | os.PathLike[str], path: str | os.PathLike[str]) -> None:
         self.topics, self.path = read_topics(Path(topics).expanduser()), Path(path).expanduser()
-        self.run_path, self.times_path = (self.path.with_name(self.path.name + ending) for ending in (".run", ".times.csv"))
+        self.run_path, self.times_path = (
+            self.path.with_name(self.path.name + ending) for ending in (".run", ".times.csv")
+        )
         self.judgements = read_judgements(self.path) if _has_content(self.path) else Judgements()
         if self.judgements.strata:
             raise UsageError(f"{self.path} holds sampled judgements, which judging would spoil. Name a new file.")
@@ -54,7 +56,11 @@ class JudgingSession:
         rest = [entry for entry in self._run.rankings.get(topic, []) if grades.get(entry[0], -1) < 0]
         self._run.rankings[topic] = ([(shot, 1.0) for shot, grade in grades.items() if grade > 0] + rest)[:DEPTH]
         times = csv_text(("topic", "seconds"), ((name, round(seconds, 1)) for name, seconds in self._seconds.items()))
-        for path, text in ((self.path, self.judgements.text()), (self.run_path, self._run.text()), (self.times_path, times)):
+        for path, text in (
+            (self.path, self.judgements.text()),
+            (self.run_path, self._run.text()),
+            (self.times_path, times),
+        ):
             with new_file(path, force=True) as draft:
                 draft.write_text(text, encoding="utf-8")
 

@@ -21,16 +21,25 @@ def is_heading(cell: str) -> bool:
 
 def records(text: str) -> Iterator[tuple[int, list[str]]]:
     """Each line's number and cells. Comments, empty rows, and a header with all above it are left out."""
-    rows = [(at, cells) for at, line in enumerate(text.split("\n"), 1) if (cells := _cells(line)) and not cells[0].startswith("#")]
+    rows = [
+        (at, cells)
+        for at, line in enumerate(text.split("\n"), 1)
+        if (cells := _cells(line)) and not cells[0].startswith("#")
+    ]
     header = next((at for at, (_, cells) in enumerate(rows[:10]) if is_heading(cells[0]) and len(cells) > 2), -1)
     return iter(rows[header + 1 :])
 
 
 def _cells(line: str) -> list[str]:
     cells = line.split()
-    if '"' in line or ((";" in line or "," in line) and (len(cells) < 3 or cells[0].endswith((",", ";")) or cells[1] in ",;")):
+    if '"' in line or (
+        (";" in line or "," in line) and (len(cells) < 3 or cells[0].endswith((",", ";")) or cells[1] in ",;")
+    ):
         separator = max(";\t, ", key=lambda mark: min(line.count(mark), 3))
-        cells = [cell.strip() for cell in next(csv.reader([line.strip()[:100_000]], delimiter=separator, skipinitialspace=True), [])]
+        cells = [
+            cell.strip()
+            for cell in next(csv.reader([line.strip()[:100_000]], delimiter=separator, skipinitialspace=True), [])
+        ]
     return [cell for cell in cells if cell and cell != "sep="]
 
 

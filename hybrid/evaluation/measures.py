@@ -12,7 +12,19 @@ from hybrid.evaluation import video_measures
 from hybrid.evaluation.judgements import Judgements
 from hybrid.evaluation.runs import Run
 
-OFFICIAL = ("num_q", "num_ret", "num_rel", "num_rel_ret", "map", "gm_map", "Rprec", "bpref", "recip_rank", "iprec_at_recall", "P")
+OFFICIAL = (
+    "num_q",
+    "num_ret",
+    "num_rel",
+    "num_rel_ret",
+    "map",
+    "gm_map",
+    "Rprec",
+    "bpref",
+    "recip_rank",
+    "iprec_at_recall",
+    "P",
+)
 _TREC = sorted(pytrec_eval.supported_measures - {"runid", "relstring"})
 _KNOWN = ("known_precision", "known_recall", "known_recip_rank")
 _OWN = ("xinfAP", "hits", *_KNOWN)
@@ -28,29 +40,46 @@ class Evaluation:
     notes: list[str]
 
 
-def evaluate(judgements: Judgements, run: Run, measures: Iterable[str] = (), *, level: int = 1, complete: bool = True) -> Evaluation:
+def evaluate(
+    judgements: Judgements, run: Run, measures: Iterable[str] = (), *, level: int = 1, complete: bool = True
+) -> Evaluation:
     """Measures are named as in trec_eval (`map`, `P_10`, `ndcg_cut.5,10`, `all_trec`) or ir-measures (`nDCG@10`).
 
     A grade of `level` or more is relevant. If `complete`, a judged topic that the run lacks scores 0.
     """
     judgements, notes = judgements.renamed(set(run.rankings))
-    names = list(measures) or [*OFFICIAL, *["xinfAP"] * bool(judgements.strata), *(["hits", *_KNOWN] if judgements.items else [])]
+    names = list(measures) or [
+        *OFFICIAL,
+        *["xinfAP"] * bool(judgements.strata),
+        *(["hits", *_KNOWN] if judgements.items else []),
+    ]
     topics = sorted(topic for topic in judgements.relevance if complete or topic in run.rankings)
     for count, wording in (
-        (len(judgements.relevance.keys() - run.rankings.keys()), f"judged but not in the run, and {'scored as 0' if complete else 'left out'}"),
+        (
+            len(judgements.relevance.keys() - run.rankings.keys()),
+            f"judged but not in the run, and {'scored as 0' if complete else 'left out'}",
+        ),
         (len(run.rankings.keys() - judgements.relevance.keys()), "in the run but not judged, and left out"),
     ):
         notes += [f"{run.name}: {count} {'topic is' if count == 1 else 'topics are'} {wording}."] * bool(count)
     rankings = {topic: [shot for shot, _ in run.rankings.get(topic, ())] for topic in topics}
-    if any(rankings.values()) and all(judgements.relevance[topic].keys().isdisjoint(rankings[topic]) for topic in topics):
+    if any(rankings.values()) and all(
+        judgements.relevance[topic].keys().isdisjoint(rankings[topic]) for topic in topics
+    ):
         notes.append(f"{run.name}: none of its shots is judged. Are both from the same shot reference?")
     by_topic: dict[str, dict[str, float]] = {topic: {} for topic in topics}
     expanded = [part for name in names for part in {"official": OFFICIAL, "all_trec": _TREC}.get(name, [name])]
     for name in dict.fromkeys(expanded):
         for topic, values in _measure(name, judgements, rankings, level).items():
             by_topic[topic] |= values
-    overall = {name: _overall(name, [values[name] for values in by_topic.values()]) for name in next(iter(by_topic.values()), {})}
-    shown = {topic: {name: value for name, value in values.items() if name != "num_q" and not name.startswith("gm_")} for topic, values in by_topic.items()}
+    overall = {
+        name: _overall(name, [values[name] for values in by_topic.values()])
+        for name in next(iter(by_topic.values()), {})
+    }
+    shown = {
+        topic: {name: value for name, value in values.items() if name != "num_q" and not name.startswith("gm_")}
+        for topic, values in by_topic.items()
+    }
     return Evaluation(shown, overall, notes)
 
 
@@ -61,20 +90,35 @@ def _overall(name: str, values: list[float]) -> float:
     return math.exp(mean) if name.startswith("gm_") else mean
 
 
-def _measure(name: str, judgements: Judgements, rankings: dict[str, list[str]], level: int) -> dict[str, dict[str, float]]:
+def _measure(
+    name: str, judgements: Judgements, rankings: dict[str, list[str]], level: int
+) -> dict[str, dict[str, float]]:
     cut = re.fullmatch(rf"({'|'.join(_WITH_CUTOFFS)})[._]([1-9]\d{{0,6}}(?:,[1-9]\d{{0,6}})*)", name, re.ASCII)
     base = cut[1] if cut else name
     if base in (*_OWN, "iprec_at_recall", "11pt_avg"):
         depths = list(map(int, cut[2].split(","))) if cut else []
         return {topic: _own(base, depths, ranking, judgements, topic, level) for topic, ranking in rankings.items()}
     # Scores from ranks keep the order exact. An empty ranking gets a shot that nobody judged.
-    scores = {topic: {shot: -float(rank) for rank, shot in enumerate(ranking or [" "])} for topic, ranking in rankings.items()}
+    scores = {
+        topic: {shot: -float(rank) for rank, shot in enumerate(ranking or [" "])} for topic, ranking in rankings.items()
+    }
     # Judgements that are no part of the run matter only as counts, so those that are not judged are dropped.
-    graded = {topic: {shot: grade for shot, grade in judgements.relevance[topic].items() if grade >= 0 or shot in scores[topic]} or {"  ": 0} for topic in rankings}
+    graded = {
+        topic: {
+            shot: grade for shot, grade in judgements.relevance[topic].items() if grade >= 0 or shot in scores[topic]
+        }
+        or {"  ": 0}
+        for topic in rankings
+    }
     if base in _TREC:
-        values: dict[str, dict[str, float]] = pytrec_eval.RelevanceEvaluator(graded, {f"{base}.{cut[2]}" if cut else base}, level).evaluate(scores)
+        values: dict[str, dict[str, float]] = pytrec_eval.RelevanceEvaluator(
+            graded, {f"{base}.{cut[2]}" if cut else base}, level
+        ).evaluate(scores)
         empty = {"num_ret": 0.0, "utility": 0.0}
-        return {topic: {key: value if rankings[topic] else empty.get(key, value) for key, value in values[topic].items()} for topic in values}
+        return {
+            topic: {key: value if rankings[topic] else empty.get(key, value) for key, value in values[topic].items()}
+            for topic in values
+        }
     import ir_measures
 
     try:
@@ -85,15 +129,23 @@ def _measure(name: str, judgements: Judgements, rankings: dict[str, list[str]], 
     return {topic: {name: found.get(topic, 0.0)} for topic in rankings}
 
 
-def _own(name: str, depths: list[int], ranking: list[str], judgements: Judgements, topic: str, level: int) -> dict[str, float]:
+def _own(
+    name: str, depths: list[int], ranking: list[str], judgements: Judgements, topic: str, level: int
+) -> dict[str, float]:
     relevance = judgements.relevance[topic]
     if name == "xinfAP":
         return {name: video_measures.extended_inferred_ap(ranking, relevance, judgements.strata.get(topic, {}))}
     relevant = {shot for shot, grade in relevance.items() if grade >= level}
     if name == "hits":
-        return {f"hits_{depth}": video_measures.hits(ranking, relevant, depth) for depth in depths} or {name: video_measures.hits(ranking, relevant, 100)}
+        return {f"hits_{depth}": video_measures.hits(ranking, relevant, depth) for depth in depths} or {
+            name: video_measures.hits(ranking, relevant, 100)
+        }
     if name in _KNOWN:
-        return {name: video_measures.known_items(ranking, judgements.items.get(topic) or [{shot} for shot in relevant])[name]}
+        return {
+            name: video_measures.known_items(ranking, judgements.items.get(topic) or [{shot} for shot in relevant])[
+                name
+            ]
+        }
     curve = _interpolated_precision(ranking, relevant)
     return {name: sum(curve.values()) / len(curve)} if name == "11pt_avg" else curve
 
@@ -103,6 +155,8 @@ def _interpolated_precision(ranking: list[str], relevant: set[str]) -> dict[str,
     ranks = [rank for rank, shot in enumerate(ranking, 1) if shot in relevant]
     precisions = [found / rank for found, rank in enumerate(ranks, 1)]
     return {
-        f"iprec_at_recall_{tenth / 10:.2f}": max(precisions[max(int(tenth / 10 * len(relevant) + 0.5), 1) - 1 :], default=0.0)
+        f"iprec_at_recall_{tenth / 10:.2f}": max(
+            precisions[max(int(tenth / 10 * len(relevant) + 0.5), 1) - 1 :], default=0.0
+        )
         for tenth in range(11)
     }

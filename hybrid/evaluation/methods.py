@@ -20,7 +20,11 @@ METHODS = {
     "cbr": ("looks:{examples}",),
     "mbr": ("like:{examples}", "like[by=text]:{text}"),
     "visual": ("seen:{text}",),
-    "hybrid": ("{text} 0.5*similar:{examples} 0.4*like:{examples} 0.1*looks:{examples}", "{text}", "0.5*similar:{examples} 0.4*like:{examples} 0.1*looks:{examples}"),
+    "hybrid": (
+        "{text} 0.5*similar:{examples} 0.4*like:{examples} 0.1*looks:{examples}",
+        "{text}",
+        "0.5*similar:{examples} 0.4*like:{examples} 0.1*looks:{examples}",
+    ),
 }
 
 
@@ -39,7 +43,13 @@ def _filled(template: Query, topic: Topic) -> Query:
     def examples(written: tuple[Example, ...]) -> tuple[Example, ...]:
         if Example("{examples}") in written and not topic.examples:
             raise UnanswerableError("it has no example")
-        return tuple(new for old in written for new in (topic.examples if old.source == "{examples}" else [dataclasses.replace(old, source=text(old.source))]))
+        return tuple(
+            new
+            for old in written
+            for new in (
+                topic.examples if old.source == "{examples}" else [dataclasses.replace(old, source=text(old.source))]
+            )
+        )
 
     def fill(term: Term) -> Term:
         return dataclasses.replace(term, value=examples(term.examples) if term.examples else text(term.text))
@@ -56,7 +66,9 @@ def _filled(template: Query, topic: Topic) -> Query:
 def method_query(method: str, topic: Topic) -> Query:
     """The query for a topic. `method` is one of `METHODS`, or a template with `{text}`, `{examples}` or `{id}`."""
     if method not in METHODS and not any(placeholder in method for placeholder in ("{text}", "{examples}", "{id}")):
-        raise UsageError(f"{method!r} is neither a method nor a template with {{text}} or {{examples}}.{suggestion(method, tuple(METHODS))}")
+        raise UsageError(
+            f"{method!r} is neither a method nor a template with {{text}} or {{examples}}.{suggestion(method, tuple(METHODS))}"
+        )
     *preferred, last = METHODS.get(method, (method,))
     for template in preferred:
         try:
@@ -90,8 +102,14 @@ def run_topics(
             for _ in range(rounds if feedback else 0):
                 grades = feedback.relevance.get(topic.id, {}) if feedback else {}
                 ranking = library.query(query, exact=exact).ranking(len(judged) + looked_at)
-                judged |= {shot: grades.get(shot, 0) > 0 for shot in [shot for shot, _ in ranking if shot not in judged][:looked_at]}
-                sides = {side: tuple(Example(shot) for shot in judged if judged[shot] == (side == "more")) for side in FEEDBACK}
+                judged |= {
+                    shot: grades.get(shot, 0) > 0
+                    for shot in [shot for shot, _ in ranking if shot not in judged][:looked_at]
+                }
+                sides = {
+                    side: tuple(Example(shot) for shot in judged if judged[shot] == (side == "more"))
+                    for side in FEEDBACK
+                }
                 query = Query(first.stages + tuple(Stage(side, shots) for side, shots in sides.items() if shots))
             run.rankings[topic.id], run.queries[topic.id] = library.query(query, exact=exact).ranking(depth), str(query)
             if seen is not None:
@@ -108,7 +126,9 @@ def run_topics(
     if "said" in (term.field for term in terms_of(as_query(METHODS.get(method, (method,))[0]))):
         sources = [file.transcript for file in library.files() if file.words]
         if written := sum(source in ("subtitles", "embedded") for source in sources):
-            run.notes.append(f"{run.name}: subtitles stood in for speech recognition in {written} of {len(sources)} files with words.")
+            run.notes.append(
+                f"{run.name}: subtitles stood in for speech recognition in {written} of {len(sources)} files with words."
+            )
     return run
 
 
@@ -116,6 +136,14 @@ def unseen_only(run: Run, judgements: Judgements, seen: dict[str, list[str]]) ->
     """The residual collection: both without the shots that the searcher has already judged."""
     judgements, _ = judgements.renamed(set(run.rankings))
     looked = {topic: set(shots) for topic, shots in seen.items()}
-    rankings = {topic: [entry for entry in ranking if entry[0] not in looked.get(topic, ())] for topic, ranking in run.rankings.items()}
-    left = {topic: {shot: grade for shot, grade in grades.items() if shot not in looked.get(topic, ())} for topic, grades in judgements.relevance.items()}
-    return Run(run.name, rankings), Judgements({topic: grades for topic, grades in left.items() if any(grade > 0 for grade in grades.values())})
+    rankings = {
+        topic: [entry for entry in ranking if entry[0] not in looked.get(topic, ())]
+        for topic, ranking in run.rankings.items()
+    }
+    left = {
+        topic: {shot: grade for shot, grade in grades.items() if shot not in looked.get(topic, ())}
+        for topic, grades in judgements.relevance.items()
+    }
+    return Run(run.name, rankings), Judgements(
+        {topic: grades for topic, grades in left.items() if any(grade > 0 for grade in grades.values())}
+    )

@@ -14,7 +14,13 @@ from hybrid.textfiles import new_file, printable
 if TYPE_CHECKING:
     from hybrid.evaluation.comparison import Comparison
 
-_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}", ">": r"\textgreater{}"}
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+}
 _STYLE = """body{font:15px/1.5 system-ui,sans-serif;max-width:62rem;margin:2rem auto;padding:0 1rem;color:#1c2127;background:#fff}
 table{border-collapse:collapse;margin:1rem 0;font-variant-numeric:tabular-nums}td,th{padding:.25rem .7rem;text-align:right}
 th{border-bottom:2px solid #1c2127}tr:nth-child(even){background:#f2f4f7}td:first-child,th:first-child{text-align:left}svg{width:100%;height:auto}"""
@@ -30,30 +36,65 @@ def table_text(rows: Sequence[Mapping[str, Any]], kind: str) -> str:
         return ""
     head, *body = [list(map(_cell, line)) for line in (rows[0], *(row.values() for row in rows))]
     if kind == "html":
-        lines = ("".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in line) for tag, line in [("th", head), *(("td", line) for line in body)])
+        lines = (
+            "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in line)
+            for tag, line in [("th", head), *(("td", line) for line in body)]
+        )
         return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
     if kind == "markdown":
-        first, *rest = ("| " + " | ".join(re.sub(r"[\\|*`\[\]<>&]|\b_|_\b", r"\\\g<0>", cell) for cell in line) + " |" for line in (head, *body))
+        first, *rest = (
+            "| " + " | ".join(re.sub(r"[\\|*`\[\]<>&]|\b_|_\b", r"\\\g<0>", cell) for cell in line) + " |"
+            for line in (head, *body)
+        )
         return "\n".join([first, "|---|" + "--:|" * (len(head) - 1), *rest, ""])
-    first, *rest = (" & ".join(re.sub(r"[\\~^<>&%$#_{}]", lambda mark: _LATEX.get(mark[0], "\\" + mark[0]), cell) for cell in line) + r" \\" for line in (head, *body))
-    return "\n".join([rf"\begin{{tabular}}{{l{'r' * (len(head) - 1)}}}", r"\toprule", first, r"\midrule", *rest, r"\bottomrule", r"\end{tabular}", ""])
+    first, *rest = (
+        " & ".join(re.sub(r"[\\~^<>&%$#_{}]", lambda mark: _LATEX.get(mark[0], "\\" + mark[0]), cell) for cell in line)
+        + r" \\"
+        for line in (head, *body)
+    )
+    return "\n".join(
+        [
+            rf"\begin{{tabular}}{{l{'r' * (len(head) - 1)}}}",
+            r"\toprule",
+            first,
+            r"\midrule",
+            *rest,
+            r"\bottomrule",
+            r"\end{tabular}",
+            "",
+        ]
+    )
 
 
 def _draw(comparison: "Comparison", target: Path | io.StringIO, kind: str) -> None:
     import matplotlib
     from matplotlib.figure import Figure
 
-    with matplotlib.rc_context({"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False, "svg.hashsalt": "hybrid"}):
+    with matplotlib.rc_context(
+        {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False, "svg.hashsalt": "hybrid"}
+    ):
         figure = Figure((10, 8), layout="constrained")
         curves, bars = figure.subplots(2)
         topics, share = list(comparison.topics)[:100], 0.8 / len(comparison.curves)
         for at, (name, curve) in enumerate(comparison.curves.items()):
             curves.plot([tenth / 10 for tenth in range(11)], curve, marker="o", markersize=4, label=printable(name))
-            bars.bar([n - 0.4 + (at + 0.5) * share for n in range(len(topics))], [comparison.topics[topic][name] for topic in topics], share)
+            bars.bar(
+                [n - 0.4 + (at + 0.5) * share for n in range(len(topics))],
+                [comparison.topics[topic][name] for topic in topics],
+                share,
+            )
         curves.set(xlabel="recall", ylabel="interpolated precision", ylim=(0, 1.03))
         curves.legend(frameon=False)
-        bars.set(xlabel="topic" if len(topics) == len(comparison.topics) else "topic (the first 100)", ylabel=comparison.measure)
-        bars.set_xticks(range(len(topics)), list(map(printable, topics)), rotation=90 if len(topics) > 15 else 0, fontsize=9 if len(topics) < 50 else 6)
+        bars.set(
+            xlabel="topic" if len(topics) == len(comparison.topics) else "topic (the first 100)",
+            ylabel=comparison.measure,
+        )
+        bars.set_xticks(
+            range(len(topics)),
+            list(map(printable, topics)),
+            rotation=90 if len(topics) > 15 else 0,
+            fontsize=9 if len(topics) < 50 else 6,
+        )
         figure.savefig(target, format=kind, dpi=150)
 
 

@@ -46,7 +46,10 @@ def read_run(path: str | os.PathLike[str]) -> Run:
         scores[topic][shot] = score
     if not scores:
         raise UsageError(f"{path}: the run is empty")
-    return Run(name, {topic: sorted(shots.items(), key=lambda item: item[::-1], reverse=True) for topic, shots in scores.items()})
+    return Run(
+        name,
+        {topic: sorted(shots.items(), key=lambda item: item[::-1], reverse=True) for topic, shots in scores.items()},
+    )
 
 
 def is_run(path: str | os.PathLike[str]) -> bool:

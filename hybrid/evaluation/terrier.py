@@ -18,7 +18,11 @@ def terrier_stage(library: "Library", method: str = "hybrid", depth: int = DEPTH
     def retrieve(queries: Any) -> Any:
         topics = [Topic(str(qid), text) for qid, text in zip(queries["qid"], queries["query"], strict=True)]
         rankings = run_topics(library, topics, method, depth=depth).rankings
-        rows = [(topic.id, topic.text, shot, score, rank) for topic in topics for rank, (shot, score) in enumerate(rankings.get(topic.id, ()))]
+        rows = [
+            (topic.id, topic.text, shot, score, rank)
+            for topic in topics
+            for rank, (shot, score) in enumerate(rankings.get(topic.id, ()))
+        ]
         return pandas.DataFrame(rows, columns=["qid", "query", "docno", "score", "rank"])
 
     return pyterrier.apply.generic(retrieve)

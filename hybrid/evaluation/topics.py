@@ -40,7 +40,15 @@ def read_topics(path: str | os.PathLike[str]) -> list[Topic]:
 
 def topics_in(text: str, path: Path) -> list[Topic]:
     lower = text.lower()
-    reader = _video_topics if "<videotopic" in lower else _classic if "<top>" in lower else _json_lines if text.lstrip().startswith("{") else _table
+    reader = (
+        _video_topics
+        if "<videotopic" in lower
+        else _classic
+        if "<top>" in lower
+        else _json_lines
+        if text.lstrip().startswith("{")
+        else _table
+    )
     topics: dict[str, Topic] = {}
     for line, topic in reader(text, path):
         if not re.fullmatch(r"\S+", topic.id):
@@ -78,7 +86,11 @@ def _table(text: str, path: Path) -> Iterator[tuple[int, Topic]]:
         for row in rows:
             yield row.line, Topic(row["id"], row["text"], _examples(row["examples"].split(","), path, row.line))
         return
-    lines = [(at, line.strip()) for at, line in enumerate(text.split("\n"), 1) if line.strip(' \t,;"') and not line.lstrip().startswith("#")]
+    lines = [
+        (at, line.strip())
+        for at, line in enumerate(text.split("\n"), 1)
+        if line.strip(' \t,;"') and not line.lstrip().startswith("#")
+    ]
     starts = [re.match(r'"?([^\s,;"]+)"?([\t,;]|\s|$)', line) for _, line in lines]
     identified = [bool(start and (start[2] == "\t" or re.search(r"\d", start[1]))) for start in starts]
     for number, ((at, line), start) in enumerate(zip(lines, starts, strict=True), 1):
@@ -88,9 +100,19 @@ def _table(text: str, path: Path) -> Iterator[tuple[int, Topic]]:
             raise mistake(path, at, "this line does not begin with a topic id, as the others do")
         elif start[2] in ("\t", ",", ";"):
             quoting = csv.QUOTE_MINIMAL if line.count('"') % 2 == 0 else csv.QUOTE_NONE
-            _, need, *rest = [*next(csv.reader([line[:100_000]], delimiter=start[2], skipinitialspace=True, quoting=quoting)), ""]
+            _, need, *rest = [
+                *next(csv.reader([line[:100_000]], delimiter=start[2], skipinitialspace=True, quoting=quoting)),
+                "",
+            ]
             tabbed = start[2] == "\t"
-            yield at, Topic(start[1], need if tabbed else start[2].join([need, *rest]).rstrip(",;"), _examples(",".join(rest).split(","), path, at) if tabbed else ())
+            yield (
+                at,
+                Topic(
+                    start[1],
+                    need if tabbed else start[2].join([need, *rest]).rstrip(",;"),
+                    _examples(",".join(rest).split(","), path, at) if tabbed else (),
+                ),
+            )
         else:
             yield at, Topic(start[1].rstrip(":"), line[start.end() :])
 
@@ -102,7 +124,10 @@ def _json_lines(text: str, path: Path) -> Iterator[tuple[int, Topic]]:
                 entry = {column_key(key): value for key, value in json.loads(line).items() if value is not None}
             except (ValueError, AttributeError, RecursionError):
                 raise mistake(path, at, "not a JSON object") from None
-            name, need, examples = (next((entry[key] for key in map(column_key, (own, *others)) if key in entry), "") for own, others in _COLUMNS.items())
+            name, need, examples = (
+                next((entry[key] for key in map(column_key, (own, *others)) if key in entry), "")
+                for own, others in _COLUMNS.items()
+            )
             listed = list(map(str, examples)) if isinstance(examples, list) else str(examples).split(",")
             yield at, Topic(str(name), str(need), _examples(listed, path, at))
 
@@ -119,21 +144,40 @@ def _blocks(text: str, tag: str) -> Iterator[tuple[int, str]]:
 
 def _classic(text: str, path: Path) -> Iterator[tuple[int, Topic]]:
     for line, block in _blocks(text, "top"):
-        fields = {tag.lower(): body for tag, body in re.findall(r"<(\w+)>\s*(?:(?:Number|Topic|Description):)?((?:[^<]|<(?![/\w]))*)", block)}
-        yield line, Topic(fields.get("num", "").strip(), html.unescape(fields.get("title", "").strip() or fields.get("desc", "")))
+        fields = {
+            tag.lower(): body
+            for tag, body in re.findall(r"<(\w+)>\s*(?:(?:Number|Topic|Description):)?((?:[^<]|<(?![/\w]))*)", block)
+        }
+        yield (
+            line,
+            Topic(
+                fields.get("num", "").strip(), html.unescape(fields.get("title", "").strip() or fields.get("desc", ""))
+            ),
+        )
 
 
 def _video_topics(text: str, path: Path) -> Iterator[tuple[int, Topic]]:
     for line, block in _blocks(text, "videoTopic"):
         tags: dict[str, list[dict[str, str]]] = {}
         for tag, body in re.findall(r"""<(\w+)((?:[^<>"']|"[^"]*"|'[^']*')*+)>""", "<topic" + block):
-            attributes = {name.lower(): html.unescape(value[1:-1]) for name, value in re.findall(r"""\b(\w+)\s*=\s*("[^"]*"|'[^']*')""", body)}
+            attributes = {
+                name.lower(): html.unescape(value[1:-1])
+                for name, value in re.findall(r"""\b(\w+)\s*=\s*("[^"]*"|'[^']*')""", body)
+            }
             tags.setdefault(tag.lower(), []).append(attributes)
         examples, known = (
             tuple(_stretch(attributes, path, line) for tag in names for attributes in tags.get(tag, ()))
             for names in (("videoexample", "imageexample"), ("knownitem",))
         )
-        yield line, Topic(tags.get("topic", [{}])[0].get("num", ""), tags.get("textdescription", [{}])[0].get("text", ""), examples, known)
+        yield (
+            line,
+            Topic(
+                tags.get("topic", [{}])[0].get("num", ""),
+                tags.get("textdescription", [{}])[0].get("text", ""),
+                examples,
+                known,
+            ),
+        )
 
 
 def _stretch(attributes: dict[str, str], path: Path, line: int) -> Example:

@@ -12,7 +12,10 @@ def extended_inferred_ap(ranking: Sequence[str], relevance: Mapping[str, int], s
     """xinfAP (Yilmaz, Kanoulas and Aslam 2008), as NIST's sample_eval computes it."""
     pooled = Counter(strata.get(shot, "") for shot in relevance)
     judged = Counter(strata.get(shot, "") for shot, grade in relevance.items() if grade >= 0)
-    estimated = {stratum: found * pooled[stratum] / judged[stratum] for stratum, found in Counter(strata.get(shot, "") for shot, grade in relevance.items() if grade > 0).items()}
+    estimated = {
+        stratum: found * pooled[stratum] / judged[stratum]
+        for stratum, found in Counter(strata.get(shot, "") for shot, grade in relevance.items() if grade > 0).items()
+    }
     pooled_above, judged_above, relevant_above = Counter[str](), Counter[str](), Counter[str]()
     total = 0.0
     for rank, shot in enumerate(ranking[:DEPTH], 1):
@@ -20,7 +23,10 @@ def extended_inferred_ap(ranking: Sequence[str], relevance: Mapping[str, int], s
             continue
         stratum = strata.get(shot, "")
         if relevance[shot] > 0:
-            above = sum(count * (relevant_above[s] + _SMOOTHING) / (judged_above[s] + 3 * _SMOOTHING) for s, count in pooled_above.items())
+            above = sum(
+                count * (relevant_above[s] + _SMOOTHING) / (judged_above[s] + 3 * _SMOOTHING)
+                for s, count in pooled_above.items()
+            )
             total += (1 + above) / rank * pooled[stratum] / judged[stratum]
         pooled_above[stratum] += 1
         judged_above[stratum] += relevance[shot] >= 0

@@ -30,7 +30,13 @@ _BREATH = 0.12  # word times are estimates, so a cut to words leaves this much o
 
 
 def export(
-    library: "Library", moments: Iterable["Hit | Clip"], target: str | os.PathLike[str], *, pad: float = 0.0, words: bool = False, force: bool = False
+    library: "Library",
+    moments: Iterable["Hit | Clip"],
+    target: str | os.PathLike[str],
+    *,
+    pad: float = 0.0,
+    words: bool = False,
+    force: bool = False,
 ) -> list[Path]:
     """Write moments to `target`, in the form that its extension names; a folder gets a clip of each.
 
@@ -41,7 +47,9 @@ def export(
     if path.is_dir() or os.fspath(target).endswith(("/", os.sep)) or not path.suffix:
         form = "clips"
     elif form is None:
-        raise UsageError(f"{path.suffix} is no export format. Use a folder, or one of {' '.join(sum(_FORMS.values(), ()))}.")
+        raise UsageError(
+            f"{path.suffix} is no export format. Use a folder, or one of {' '.join(sum(_FORMS.values(), ()))}."
+        )
     moments = [moment for moment in moments if not words or getattr(moment, "words", None)]
     if not moments:
         raise HybridError("No hit has matching spoken words to cut to." if words else "There is nothing to export.")
@@ -49,10 +57,14 @@ def export(
     if form in ("reel", "clips"):
         for _, file in cuts:
             if file.offline or file.info.kind == "subtitles":
-                raise HybridError(f"{file.path} {'is offline' if file.offline else 'has no picture or sound'}, so it cannot be cut.")
+                raise HybridError(
+                    f"{file.path} {'is offline' if file.offline else 'has no picture or sound'}, so it cannot be cut."
+                )
     targets = [path / _clip_name(number, *cut) for number, cut in enumerate(cuts, 1)] if form == "clips" else [path]
     for output in targets:
-        if output.exists() and any(os.path.exists(known) and output.samefile(known) for file in library.files() for known in file.paths):
+        if output.exists() and any(
+            os.path.exists(known) and output.samefile(known) for file in library.files() for known in file.paths
+        ):
             raise UsageError(f"{output} is one of the library's recordings, and is never written to.")
         if os.path.lexists(output) and not force:
             raise UsageError(f"{output} already exists. Give another name, or --force to replace it.")
@@ -66,7 +78,9 @@ def export(
     return targets
 
 
-def _write(form: str, library: "Library", cuts: list[Cut], output: Path, draft: Path, advance: Callable[[float], None]) -> None:
+def _write(
+    form: str, library: "Library", cuts: list[Cut], output: Path, draft: Path, advance: Callable[[float], None]
+) -> None:
     if form in ("reel", "clips"):
         from hybrid.exporting.reel import write_reel
 

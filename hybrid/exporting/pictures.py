@@ -38,7 +38,13 @@ def _thumbnail(library: "Library", file: int, time: float, size: tuple[int, int]
 
 
 def write_sheet(library: "Library", clips: list[Clip], title: str, path: Path) -> None:
-    captions = [(f"{number}. {printable(Path(clip.path).name)}", f"{clock(clip.start)}–{clock(clip.end)}  {printable(clip.snippet)}") for number, clip in enumerate(clips, 1)]
+    captions = [
+        (
+            f"{number}. {printable(Path(clip.path).name)}",
+            f"{clock(clip.start)}–{clock(clip.end)}  {printable(clip.snippet)}",
+        )
+        for number, clip in enumerate(clips, 1)
+    ]
     if path.suffix.lower() == ".html":
         path.write_text(_page(library, clips, captions, printable(title)), encoding="utf-8")
         return
@@ -59,9 +65,15 @@ def _page(library: "Library", clips: list[Clip], captions: list[tuple[str, str]]
     figures = []
     for clip, (name, detail) in zip(clips, captions, strict=True):
         data = library.thumbnail(clip.file, clip.time)
-        picture = f'<img alt="" src="data:image/webp;base64,{base64.b64encode(data).decode()}">' if data else '<div class="blank"></div>'
+        picture = (
+            f'<img alt="" src="data:image/webp;base64,{base64.b64encode(data).decode()}">'
+            if data
+            else '<div class="blank"></div>'
+        )
         link = html.escape(f"{Path(clip.path).as_uri()}#t={clip.start:.2f},{clip.end:.2f}")
-        figures.append(f'<figure><a href="{link}">{picture}</a><figcaption><b>{html.escape(name)}</b><p>{html.escape(detail)}</p></figcaption></figure>')
+        figures.append(
+            f'<figure><a href="{link}">{picture}</a><figcaption><b>{html.escape(name)}</b><p>{html.escape(detail)}</p></figcaption></figure>'
+        )
     title = html.escape(title)
     return f'<!doctype html><meta charset="utf-8"><title>{title}</title><style>{_STYLE}</style><h1>{title}</h1><main>{"".join(figures)}</main>\n'
 
@@ -77,10 +89,21 @@ def draw_map(library: "Library", clusters: list["Cluster"], points: list[tuple[f
         pen.circle((margin + x * width, margin + y * height), 4, cluster_colour(number))
     for cluster in clusters:
         if own := [(x, y) for x, y, number in points if number == cluster.number]:
-            x, y = (margin + round(sorted(axis)[len(own) // 2] * side) for axis, side in zip(zip(*own, strict=True), (width, height), strict=True))
+            x, y = (
+                margin + round(sorted(axis)[len(own) // 2] * side)
+                for axis, side in zip(zip(*own, strict=True), (width, height), strict=True)
+            )
             picture = _thumbnail(library, cluster.examples[0].file, cluster.examples[0].time, (96, 54))
             sheet.paste(ImageOps.expand(picture, 2, cluster_colour(cluster.number)), (x - 50, y - 66))
-            pen.text((x, y + 8), f"{cluster.number} {', '.join(cluster.concepts[:2])}", _INK, font, "mt", stroke_width=3, stroke_fill=_PAPER)
+            pen.text(
+                (x, y + 8),
+                f"{cluster.number} {', '.join(cluster.concepts[:2])}",
+                _INK,
+                font,
+                "mt",
+                stroke_width=3,
+                stroke_fill=_PAPER,
+            )
     sheet.save(path)
 
 

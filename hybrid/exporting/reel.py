@@ -29,7 +29,11 @@ def write_reel(cuts: list[Cut], path: Path, advance: Callable[[float], None]) ->
     try:
         with av.open(f"file:{path}", "w") as output:
             video = _video_stream(output, rate, width, height) if path.suffix != ".m4a" else None
-            audio: Any = output.add_stream("aac", _SOUND_RATE, layout="stereo") if any(file.info.has_sound for _, file in cuts) else None
+            audio: Any = (
+                output.add_stream("aac", _SOUND_RATE, layout="stereo")
+                if any(file.info.has_sound for _, file in cuts)
+                else None
+            )
             written = 0
             for cut, count in zip(cuts, counts, strict=True):
                 # Sound is counted from the reel's start, so that rounding never adds up.
@@ -39,7 +43,13 @@ def write_reel(cuts: list[Cut], path: Path, advance: Callable[[float], None]) ->
                     if video:
                         output.mux(video.encode(_video_frame(picture, width, height, written + number, rate)))
                     if audio:
-                        output.mux(audio.encode(_audio_frame(sound[:, edges[number] - edges[0] : edges[number + 1] - edges[0]], edges[number])))
+                        output.mux(
+                            audio.encode(
+                                _audio_frame(
+                                    sound[:, edges[number] - edges[0] : edges[number + 1] - edges[0]], edges[number]
+                                )
+                            )
+                        )
                     advance((written + number + 1) / sum(counts))
                 written += count
             for stream in filter(None, (video, audio)):
@@ -51,7 +61,9 @@ def write_reel(cuts: list[Cut], path: Path, advance: Callable[[float], None]) ->
 def _video_stream(output: Any, rate: Fraction, width: int, height: int) -> Any:
     stream = output.add_stream("libx264", rate, options={"crf": "18", "preset": "veryfast"})
     stream.width, stream.height, stream.pix_fmt, stream.thread_type = width, height, "yuv420p", "AUTO"
-    stream.codec_context.colorspace = stream.codec_context.color_primaries = stream.codec_context.color_trc = 1  # BT.709
+    stream.codec_context.colorspace = stream.codec_context.color_primaries = stream.codec_context.color_trc = (
+        1  # BT.709
+    )
     return stream
 
 
@@ -79,7 +91,9 @@ def _video_frame(picture: np.ndarray, width: int, height: int, number: int, rate
         size = (max(round(own_width * scale), 1), max(round(own_height * scale), 1))
         fitted = cv2.resize(picture, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
         left, top = (width - size[0]) // 2, (height - size[1]) // 2
-        picture = cv2.copyMakeBorder(fitted, top, height - size[1] - top, left, width - size[0] - left, cv2.BORDER_CONSTANT)
+        picture = cv2.copyMakeBorder(
+            fitted, top, height - size[1] - top, left, width - size[0] - left, cv2.BORDER_CONSTANT
+        )
     frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture[:height, :width]), "rgb24")
     frame = frame.reformat(format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG")
     frame.pts, frame.time_base = number, 1 / rate

@@ -51,11 +51,18 @@ def write_timeline(cuts: list[Cut], name: str, path: Path) -> None:
                 exact = Fraction(file.info.frame_rate or rate)
                 own = float(exact) if kind == ".otio" else _timecode_rate(exact)
                 used = _source_range((clip, file), own)
-                whole = TimeRange(RationalTime(_first_frame(file, own), own), RationalTime(round(max(file.info.duration, clip.end) * own), own))
+                whole = TimeRange(
+                    RationalTime(_first_frame(file, own), own),
+                    RationalTime(round(max(file.info.duration, clip.end) * own), own),
+                )
                 media = otio.schema.ExternalReference(Path(clip.path).as_uri(), whole)
                 media.name = printable(Path(clip.path).name)
-                track.append(otio.schema.Clip(media.name, media, used) if there else otio.schema.Gap(duration=used.duration))
-    path.write_text(otio.adapters.write_to_string(timeline, "otio_json" if kind == ".otio" else "fcp_xml"), encoding="utf-8")
+                track.append(
+                    otio.schema.Clip(media.name, media, used) if there else otio.schema.Gap(duration=used.duration)
+                )
+    path.write_text(
+        otio.adapters.write_to_string(timeline, "otio_json" if kind == ".otio" else "fcp_xml"), encoding="utf-8"
+    )
 
 
 def _edl(cuts: list[Cut], name: str, rate: float) -> str:
@@ -68,7 +75,9 @@ def _edl(cuts: list[Cut], name: str, rate: float) -> str:
         return may_drop and (";" in file.info.timecode or not file.info.timecode)
 
     def stamps(span: TimeRange, drop: bool) -> str:
-        return " ".join(otio.opentime.to_timecode(time, rate, drop) for time in (span.start_time, span.end_time_exclusive()))
+        return " ".join(
+            otio.opentime.to_timecode(time, rate, drop) for time in (span.start_time, span.end_time_exclusive())
+        )
 
     record_drops, position = drops(cuts[0][1]), RationalTime(0, rate)
     lines = [f"TITLE: {name}", f"FCM: {'DROP' if record_drops else 'NON-DROP'} FRAME"]
@@ -89,7 +98,10 @@ def _edl(cuts: list[Cut], name: str, rate: float) -> str:
 def write_playlist(cuts: list[Cut], name: str, path: Path) -> None:
     """For mpv: one seamless `.edl`, or an `.m3u` with an entry for each clip."""
     # A path is quoted by its length, so no character in it is syntax.
-    segments = [b"%%%d%%%s,%.6f,%.6f" % (len(raw := os.fsencode(clip.path)), raw, clip.start, clip.end - clip.start) for clip, _ in cuts]
+    segments = [
+        b"%%%d%%%s,%.6f,%.6f" % (len(raw := os.fsencode(clip.path)), raw, clip.start, clip.end - clip.start)
+        for clip, _ in cuts
+    ]
     if path.suffix.lower() == ".edl":
         path.write_bytes(b"\n".join([b"# mpv EDL v0", *segments, b""]))
     elif any(b"\n" in segment or b"\r" in segment for segment in segments):

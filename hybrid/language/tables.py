@@ -16,7 +16,12 @@ from hybrid.language.scripts import folded
 from hybrid.settings import cache_folder
 
 _SPACY_NAMES = {"no": "nb"}
-_SCRIPTS = {"ja": ("\u3041", "\u30ff"), "ko": ("\uac00", "\ud7a3"), "th": ("\u0e00", "\u0e7f"), "zh": ("\u4e00", "\u9fff")}
+_SCRIPTS = {
+    "ja": ("\u3041", "\u30ff"),
+    "ko": ("\uac00", "\ud7a3"),
+    "th": ("\u0e00", "\u0e7f"),
+    "zh": ("\u4e00", "\u9fff"),
+}
 
 
 def _folder(name: str) -> Path:
@@ -52,7 +57,7 @@ def guess_language(words: Iterable[str], stated: str | None = None) -> str:
     for language, (first, last) in _SCRIPTS.items():
         if sum(first <= character <= last for character in text) > 0.1 * len(text):
             return stated if stated in _SCRIPTS and language == "zh" else language
-    counts = Counter(word.strip(".,;:!?¿¡\"") for word in text.split())
+    counts = Counter(word.strip('.,;:!?¿¡"') for word in text.split())
     found = {
         # A long list matches by chance more often.
         language: sum(counts[word] ** 0.5 for word in counts.keys() & stop_words(language)) / len(listed) ** 0.1
@@ -87,7 +92,9 @@ class WordTable:
             database.execute("CREATE TABLE contractions (form TEXT PRIMARY KEY, parts TEXT) WITHOUT ROWID")
             if self._name in _stop_lists():
                 database.executemany("INSERT OR IGNORE INTO lemmas VALUES (?, ?)", _spacy_lemmas(self._name))
-                database.executemany("INSERT OR IGNORE INTO contractions VALUES (?, ?)", _spacy_contractions(self._name))
+                database.executemany(
+                    "INSERT OR IGNORE INTO contractions VALUES (?, ?)", _spacy_contractions(self._name)
+                )
 
 
 word_table = cache(WordTable)

@@ -31,7 +31,10 @@ def import_catalogue(database: Database, path: Path) -> tuple[int, list[str]]:
         else:
             entries[file.id] = entries.get(file.id, file.catalogue) | cells
     with database.transaction():
-        database.many("UPDATE files SET catalogue = ? WHERE id = ?", [(json.dumps(cells), file) for file, cells in entries.items()])
+        database.many(
+            "UPDATE files SET catalogue = ? WHERE id = ?",
+            [(json.dumps(cells), file) for file, cells in entries.items()],
+        )
         database.changed()
     return len(entries), unknown
 

@@ -24,7 +24,8 @@ def _places(words: list[Word], wrong: str, time: float | None) -> list[int]:
     found = [
         at
         for at, word in enumerate(words)
-        if wanted[0] in folded(word.text) and [folded(_parts(w.text)[1]) for w in words[at : at + len(wanted)]] == wanted
+        if wanted[0] in folded(word.text)
+        and [folded(_parts(w.text)[1]) for w in words[at : at + len(wanted)]] == wanted
     ]
     if time is None:
         return found
@@ -33,7 +34,9 @@ def _places(words: list[Word], wrong: str, time: float | None) -> list[int]:
 
 
 def corrected(database: Database, file: int, transcript: Transcript | None) -> Transcript | None:
-    rules = database.rows("SELECT time, wrong, correct FROM corrections WHERE file IS NULL OR file = ? ORDER BY id", file)
+    rules = database.rows(
+        "SELECT time, wrong, correct FROM corrections WHERE file IS NULL OR file = ? ORDER BY id", file
+    )
     if transcript is None or not rules:
         return transcript
     words, lemmas = list(transcript.words), transcript.lemmas and list(transcript.lemmas)
@@ -45,7 +48,9 @@ def corrected(database: Database, file: int, transcript: Transcript | None) -> T
             first, last, free_until = words[at], words[end - 1], at
             texts = (_parts(first.text)[0] + correct + _parts(last.text)[2]).split()
             pace = (last.end - first.start) / len(texts)
-            words[at:end] = [Word(first.start + n * pace, first.start + (n + 1) * pace, text) for n, text in enumerate(texts)]
+            words[at:end] = [
+                Word(first.start + n * pace, first.start + (n + 1) * pace, text) for n, text in enumerate(texts)
+            ]
             if lemmas:
                 lemmas[at:end] = [""] * len(texts)
     return dataclasses.replace(transcript, words=words, lemmas=lemmas)

@@ -54,7 +54,10 @@ def current_columns(database: Database, kit: Kit, *, rebuild: bool = False) -> C
     try:
         with FileLock(database.folder / "index.lock"):
             columns = opened()
-            if columns is None or columns.rows("shot.file") > 2 * database.value("SELECT total(shots) FROM files") + 1000:
+            if (
+                columns is None
+                or columns.rows("shot.file") > 2 * database.value("SELECT total(shots) FROM files") + 1000
+            ):
                 (folder / "manifest.json").unlink(missing_ok=True)
                 shutil.rmtree(folder, ignore_errors=True)
                 folder.mkdir(mode=0o700, exist_ok=True)

@@ -54,7 +54,9 @@ class FrameTable:
 
     def __init__(self, columns: Source, kit: "Kit", thumbnail: Callable[[int], bytes]) -> None:
         self.columns, self.kit, self._thumbnail = columns, kit, thumbnail
-        self.file, self.time, self.shot, self.usual = (columns[f"frame.{name}"] for name in ("file", "time", "shot", "usual"))
+        self.file, self.time, self.shot, self.usual = (
+            columns[f"frame.{name}"] for name in ("file", "time", "shot", "usual")
+        )
         self.pictures = VectorTable(columns, "picture")
         self.live = np.ones(len(self), bool)
         self._derived: dict[str, tuple[str, Arrays]] = {}
@@ -95,7 +97,9 @@ class FrameTable:
         """Each embedding's distance from the centre."""
 
         def compute(rows: np.ndarray) -> Arrays:
-            return {"distance": np.sqrt(self.pictures.squared_distances(self.centre[None], rows, exact=True)[:, 0] + 1e-6)}
+            return {
+                "distance": np.sqrt(self.pictures.squared_distances(self.centre[None], rows, exact=True)[:, 0] + 1e-6)
+            }
 
         return self.derived("centre", self.epoch, compute)["distance"]
 
@@ -114,7 +118,9 @@ class FrameTable:
         decoded = cv2.imdecode(np.frombuffer(self._thumbnail(row), np.uint8), cv2.IMREAD_COLOR_RGB)
         return np.zeros((8, 8, 3), np.uint8) if decoded is None else decoded
 
-    def derived(self, name: str, recipe: object, compute: Callable[[np.ndarray], Arrays], *, costly: bool = False) -> Arrays:
+    def derived(
+        self, name: str, recipe: object, compute: Callable[[np.ndarray], Arrays], *, costly: bool = False
+    ) -> Arrays:
         """Arrays with a row for each frame, computed once for each `recipe`."""
         key = fingerprint(recipe)
         if name not in self._derived or self._derived[name][0] != key:
@@ -122,7 +128,10 @@ class FrameTable:
         return self._derived[name][1]
 
     def _compute(self, name: str, key: str, compute: Callable[[np.ndarray], Arrays], costly: bool) -> Arrays:
-        blocks = [compute(np.arange(first, min(first + ROWS_AT_ONCE, len(self)))) for first in range(0, len(self), ROWS_AT_ONCE)]
+        blocks = [
+            compute(np.arange(first, min(first + ROWS_AT_ONCE, len(self))))
+            for first in range(0, len(self), ROWS_AT_ONCE)
+        ]
         return Loose({column: np.concatenate([block[column] for block in blocks]) for column in (blocks or [{}])[0]})
 
     def regions(self, rows: np.ndarray) -> tuple[np.ndarray, dict[str, np.ndarray]]:

@@ -98,7 +98,9 @@ def _plan(
     return work
 
 
-def _job(database: Database, entry: Known, needs: dict[str, Any], settings: Settings, references: dict[str, Reference]) -> Job:
+def _job(
+    database: Database, entry: Known, needs: dict[str, Any], settings: Settings, references: dict[str, Reference]
+) -> Job:
     from hybrid.library.store import read_shots, read_transcript
 
     path = entry.found.path
@@ -121,7 +123,9 @@ def _outcomes(
     return run_locally(jobs, settings.jobs, report, advance)
 
 
-def _store(database: Database, entry: Known, needs: dict[str, Any], outcome: Record | HybridError, result: IndexReport) -> str:
+def _store(
+    database: Database, entry: Known, needs: dict[str, Any], outcome: Record | HybridError, result: IndexReport
+) -> str:
     """Write one outcome, and return what was wrong with the file, if anything."""
     from hybrid.library.store import write_record
 
@@ -145,7 +149,11 @@ def _note_failures(database: Database, tried: set[str], failures: dict[str, str]
     earlier = [path for (path,) in database.rows("SELECT path FROM failures")]
     cleared = [(path,) for path in earlier if os.fsdecode(path) in tried or not os.path.lexists(path)]
     database.many("DELETE FROM failures WHERE path = ?", cleared)
-    lasting = [(os.fsencode(path), ascii(cause)[1:-1] if not cause.isprintable() else cause) for path, cause in failures.items() if os.path.lexists(path)]
+    lasting = [
+        (os.fsencode(path), ascii(cause)[1:-1] if not cause.isprintable() else cause)
+        for path, cause in failures.items()
+        if os.path.lexists(path)
+    ]
     database.many("INSERT OR REPLACE INTO failures VALUES (?, ?)", lasting)
 
 
@@ -155,8 +163,12 @@ def analyse_alone(path: str, parts: set[str], settings: Settings, report: Report
     if failures or os.path.isdir(path):
         raise MediaError(f"{path}: {next(iter(failures.values()), 'a folder, not a file')}")
     references = read_references(Path(settings.shots)) if settings.shots else {}
-    job = Job(found[0].path, settings, frozenset(parts), found[0].subtitles, references.get(video_name(path).casefold()))
-    [(_, outcome)] = _outcomes([(0, job)], settings, report, lambda _, share: report(Progress("Reading", share, 1.0, detail=path)))
+    job = Job(
+        found[0].path, settings, frozenset(parts), found[0].subtitles, references.get(video_name(path).casefold())
+    )
+    [(_, outcome)] = _outcomes(
+        [(0, job)], settings, report, lambda _, share: report(Progress("Reading", share, 1.0, detail=path))
+    )
     if isinstance(outcome, HybridError):
         raise type(outcome)(f"{path}: {outcome}")
     return outcome

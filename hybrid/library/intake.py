@@ -23,7 +23,9 @@ class Known(NamedTuple):
 
 
 def full_stamp(found: Found) -> str:
-    return " ".join([stamp_of(found.path), *(stamp_of(path) + ascii(os.path.basename(path)) for path in found.subtitles)])
+    return " ".join(
+        [stamp_of(found.path), *(stamp_of(path) + ascii(os.path.basename(path)) for path in found.subtitles)]
+    )
 
 
 def _digest(path: str) -> str:
@@ -35,10 +37,14 @@ def _digest(path: str) -> str:
 
 def _subtitles_digest(paths: Iterable[str]) -> str:
     readable = (path for path in paths if os.access(path, os.R_OK))
-    return " ".join(sorted(_digest(path)[:16] if os.path.getsize(path) <= SUBTITLE_BYTES else "huge" for path in readable))
+    return " ".join(
+        sorted(_digest(path)[:16] if os.path.getsize(path) <= SUBTITLE_BYTES else "huge" for path in readable)
+    )
 
 
-def take_in(database: Database, found: list[Found], failures: dict[str, str], report: Report) -> tuple[list[Known], int]:
+def take_in(
+    database: Database, found: list[Found], failures: dict[str, str], report: Report
+) -> tuple[list[Known], int]:
     """Every readable path with its content's id, and how many were moved. New content is numbered in order."""
     seen = {os.fsdecode(path): rest for path, *rest in database.rows("SELECT path, file, stamp, subtitles FROM paths")}
     known, changed = [], []
@@ -81,8 +87,12 @@ def take_in(database: Database, found: list[Found], failures: dict[str, str], re
                 gone = [path for (path,) in places if not os.path.lexists(path)]
                 moved += bool(gone)
                 # A subtitle file that stood alone is now part of the recording beside it.
-                database.many("DELETE FROM paths WHERE path = ?", [(p,) for p in [*gone, *map(os.fsencode, item.subtitles)]])
-                database.rows("INSERT OR REPLACE INTO paths VALUES (?, ?, ?, ?)", os.fsencode(item.path), file, stamp, subtitles)
+                database.many(
+                    "DELETE FROM paths WHERE path = ?", [(p,) for p in [*gone, *map(os.fsencode, item.subtitles)]]
+                )
+                database.rows(
+                    "INSERT OR REPLACE INTO paths VALUES (?, ?, ?, ?)", os.fsencode(item.path), file, stamp, subtitles
+                )
                 known.append(Known(item, file, stamp, subtitles))
             database.changed()
     return sorted(known, key=lambda entry: entry.found.path), moved

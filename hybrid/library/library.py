@@ -38,7 +38,9 @@ class Library:
     shared by threads, and it sees what other processes add.
     """
 
-    def __init__(self, path: str | os.PathLike[str] | None = None, *, progress: Report = silent, **options: Any) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str] | None = None, *, progress: Report = silent, **options: Any
+    ) -> None:
         self.path = Path(path or default_library()).expanduser().absolute()
         self.settings = Settings.load(**options)
         self.progress = progress
@@ -134,7 +136,13 @@ class Library:
         return int(self.database.meta("version"))
 
     def query(
-        self, query: "str | Term | Group | Query", *, exact: bool = False, merge: bool = True, per_file: int | None = None, depth: int | None = None
+        self,
+        query: "str | Term | Group | Query",
+        *,
+        exact: bool = False,
+        merge: bool = True,
+        per_file: int | None = None,
+        depth: int | None = None,
     ) -> "Results":
         """The whole ranking, to be read page by page. A `depth` promises not to read past that many hits."""
         from hybrid.query.planner import plan
@@ -161,7 +169,9 @@ class Library:
         group: Literal["shot", "file"] = "shot",
     ) -> "list[Hit]":
         """The best moments, or with `group="file"` each file's best. A mistake raises `QueryError`."""
-        return self.query(query, exact=exact, merge=merge, per_file=1 if group == "file" else per_file, depth=limit).hits(limit)
+        return self.query(
+            query, exact=exact, merge=merge, per_file=1 if group == "file" else per_file, depth=limit
+        ).hits(limit)
 
     def files(self) -> list[File]:
         return read_files(self.database)

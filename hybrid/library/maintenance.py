@@ -20,7 +20,11 @@ def status(database: Database) -> dict[str, Any]:
         total(json_extract(recipes, '$.has_picture') AND json_extract(recipes, '$.picture') IS NULL),
         total(json_extract(recipes, '$.speech.skipped')) FROM files WHERE {_PLACED}"""
     )
-    online = {file for path, file in database.rows(f"SELECT path, file FROM paths JOIN files ON id = file WHERE revision > 0") if os.path.exists(path)}
+    online = {
+        file
+        for path, file in database.rows("SELECT path, file FROM paths JOIN files ON id = file WHERE revision > 0")
+        if os.path.exists(path)
+    }
     stored = (os.path.join(folder, name) for folder, _, names in os.walk(database.folder) for name in names)
     return {
         "library": str(database.folder),
@@ -89,8 +93,19 @@ def _check_records(database: Database) -> list[dict[str, Any]]:
                 recipes.pop("shots" if name == "frames" else name, None)
                 doomed = ("shots", "frames", "picture", "ocr") if name in ("shots", "frames") else (name,)
                 database.many("DELETE FROM parts WHERE file = ? AND name = ?", [(file, part) for part in doomed])
-                database.rows("UPDATE files SET recipes = ?, revision = ? WHERE id = ?", json.dumps(recipes), database.changed(), file)
-            found.append({"problem": f"the {name} of file {file} was damaged", "repaired": False, "advice": "index the file again"})
+                database.rows(
+                    "UPDATE files SET recipes = ?, revision = ? WHERE id = ?",
+                    json.dumps(recipes),
+                    database.changed(),
+                    file,
+                )
+            found.append(
+                {
+                    "problem": f"the {name} of file {file} was damaged",
+                    "repaired": False,
+                    "advice": "index the file again",
+                }
+            )
     return found
 
 

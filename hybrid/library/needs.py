@@ -21,7 +21,11 @@ def needed_parts(
     recut = stored.get("shots") != shots
     if recut or stored.get("has_picture"):
         wanted = {"picture": settings.picture_model, "ocr": "rapidocr"}
-        needs = {part: recipe for part, recipe in wanted.items() if part not in settings.skip and (recut or stored.get(part) != recipe)}
+        needs = {
+            part: recipe
+            for part, recipe in wanted.items()
+            if part not in settings.skip and (recut or stored.get(part) != recipe)
+        }
     if recut or needs:
         needs |= {"shots": shots, "frames": True}
     if suffix(path) in IMAGES:

@@ -37,13 +37,21 @@ class Notebook:
     def basket(self) -> list[Clip]:
         """The collected moments, in the order in which they were collected."""
         rows = self._database.rows("SELECT file, start, end, time FROM basket ORDER BY rowid")
-        return [Clip(found.path, start, end, time, file=file) for file, start, end, time in rows for found in read_files(self._database, file)]
+        return [
+            Clip(found.path, start, end, time, file=file)
+            for file, start, end, time in rows
+            for found in read_files(self._database, file)
+        ]
 
     def collect(self, moment: "Hit | Clip") -> None:
-        self._database.rows("INSERT OR IGNORE INTO basket VALUES (?, ?, ?, ?)", moment.file, moment.start, moment.end, moment.time)
+        self._database.rows(
+            "INSERT OR IGNORE INTO basket VALUES (?, ?, ?, ?)", moment.file, moment.start, moment.end, moment.time
+        )
 
     def discard(self, moment: "Hit | Clip") -> None:
-        self._database.rows("DELETE FROM basket WHERE file = ? AND start = ? AND end = ?", moment.file, moment.start, moment.end)
+        self._database.rows(
+            "DELETE FROM basket WHERE file = ? AND start = ? AND end = ?", moment.file, moment.start, moment.end
+        )
 
     def preference(self, name: str) -> str | None:
         value: str | None = self._database.meta(f"preference {name}")

@@ -41,7 +41,11 @@ class Snapshot:
         present = {file for (file,) in database.rows("SELECT DISTINCT file FROM paths")}
         edges = [*columns["segment.shot"].tolist(), self.size]
         # A later segment of a file replaces an earlier one.
-        self.rows_of = {file: range(edges[at], edges[at + 1]) for at, file in enumerate(columns["segment.file"].tolist()) if file in present}
+        self.rows_of = {
+            file: range(edges[at], edges[at + 1])
+            for at, file in enumerate(columns["segment.file"].tolist())
+            if file in present
+        }
         self.live = self.mask_of(list(self.rows_of))
         self.frames = StoredFrames(self)
         self.memo: dict[object, Any] = {}
@@ -84,7 +88,10 @@ class Snapshot:
     def shot_ids(self, rows: np.ndarray) -> list[str]:
         if self._has_names:
             return [self.shot_id(row) for row in rows.tolist()]
-        return [f"shot{file}_{number}" for file, number in zip(self.file[rows].tolist(), self.number[rows].tolist(), strict=True)]
+        return [
+            f"shot{file}_{number}"
+            for file, number in zip(self.file[rows].tolist(), self.number[rows].tolist(), strict=True)
+        ]
 
     def row_of(self, shot: str) -> int | None:
         sql = "SELECT file, number FROM shot_names WHERE name = ?"

@@ -34,7 +34,11 @@ def write_record(database: Database, file: int, record: Record, recipes: Mapping
         if (transcript := record.transcript) is not None:
             _write_transcript(database, file, transcript)
             kept.pop("meaning", None)
-            columns |= {"words": len(transcript.words), "language": transcript.language, "transcript": transcript.source}
+            columns |= {
+                "words": len(transcript.words),
+                "language": transcript.language,
+                "transcript": transcript.source,
+            }
         if record.passages is not None:
             write_part(database, file, "meaning", pack(None, vars(record.passages), compress=False))
         columns |= {"recipes": json.dumps(kept | dict(recipes)), "revision": database.changed()}
@@ -78,8 +82,14 @@ def _write_transcript(database: Database, file: int, transcript: Transcript) -> 
         from hybrid.language.tokens import forms_of
 
         language = transcript.language
-        pairs = {(form, lemma) for text, lemma in zip(texts, transcript.lemmas, strict=True) for form in forms_of(text, language)[:1]}
-        database.many("INSERT OR IGNORE INTO learned_lemmas VALUES (?, ?, ?)", ((language, *pair) for pair in pairs if pair[1]))
+        pairs = {
+            (form, lemma)
+            for text, lemma in zip(texts, transcript.lemmas, strict=True)
+            for form in forms_of(text, language)[:1]
+        }
+        database.many(
+            "INSERT OR IGNORE INTO learned_lemmas VALUES (?, ?, ?)", ((language, *pair) for pair in pairs if pair[1])
+        )
 
 
 def write_part(database: Database, file: int, name: str, data: bytes) -> None:

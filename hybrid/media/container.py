@@ -27,9 +27,7 @@ class Media:
     def __init__(self, path: str) -> None:
         options = {"format_whitelist": _FORMATS, "protocol_whitelist": "file"}
         try:
-            self.container: Any = av.open(
-                "file:" + os.path.abspath(path), container_options=options
-            )
+            self.container: Any = av.open("file:" + os.path.abspath(path), container_options=options)
         except OSError as error:
             raise MediaError(error.strerror or "cannot be read") from None
         except av.FFmpegError:

@@ -20,7 +20,10 @@ def _kit(settings: Settings, report: Report = silent) -> Kit:
 def model_states(settings: Settings) -> list[dict[str, object]]:
     """Each model that these settings use, and whether it is ready."""
     names = _kit(settings).names
-    return [{"job": job, "model": names[family], "ready": converted_folder(family, names[family]).exists()} for family, job in _JOBS.items()]
+    return [
+        {"job": job, "model": names[family], "ready": converted_folder(family, names[family]).exists()}
+        for family, job in _JOBS.items()
+    ]
 
 
 def fetch_models(settings: Settings, report: Report = silent) -> None:

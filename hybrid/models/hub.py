@@ -32,9 +32,7 @@ def weights_folder(name: str, report: Report, *, online: bool) -> Path:
                 report(Progress(task, self.n, self.total, "bytes"))
 
     try:
-        folder = snapshot_download(
-            name, allow_patterns=_WANTED, local_files_only=not online, tqdm_class=Reporter
-        )
+        folder = snapshot_download(name, allow_patterns=_WANTED, local_files_only=not online, tqdm_class=Reporter)
     except Exception as error:
         cause = str(error).strip().splitlines()[0]
         raise HybridError(

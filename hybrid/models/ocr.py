@@ -43,13 +43,17 @@ class TextReader:
         found = self._boxes(self._find(_tensor(resized))[0], (height, width))[0]
         boxes = [box.astype(np.float32) for box in found]
         # A line of two letters or more is wider than it is tall.
-        return sorted((b for b in boxes if _size(b)[0] > 1.1 * _size(b)[1]), key=lambda b: (b[0, 1] * 40 // height, b[0, 0]))
+        return sorted(
+            (b for b in boxes if _size(b)[0] > 1.1 * _size(b)[1]), key=lambda b: (b[0, 1] * 40 // height, b[0, 0])
+        )
 
     def _line(self, picture: np.ndarray, box: np.ndarray) -> str:
         length, height = _size(box)
         width = min(round(_LINE_HEIGHT * length / height), 1920)
         corners = np.array([[0, 0], [width, 0], [width, _LINE_HEIGHT], [0, _LINE_HEIGHT]], np.float32)
-        strip = cv2.warpPerspective(picture, cv2.getPerspectiveTransform(box, corners), (width, _LINE_HEIGHT), flags=cv2.INTER_CUBIC)
+        strip = cv2.warpPerspective(
+            picture, cv2.getPerspectiveTransform(box, corners), (width, _LINE_HEIGHT), flags=cv2.INTER_CUBIC
+        )
         # A few widths only, because each new shape costs a compilation.
         padded = np.pad(_tensor(strip), ((0, 0), (0, 0), (0, 0), (0, -width % 160)))
         text, confidence = self._spell(self._read(padded)[0])[0][0]

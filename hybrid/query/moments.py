@@ -29,7 +29,9 @@ def followed_by(snapshot: Snapshot, old: Listing, new: Listing, within: float) -
     """The shots after which `new` matches soon enough. A word lasts an instant, and a picture its whole shot."""
     rows, targets = np.flatnonzero(old.kept), np.flatnonzero(new.matches)
     # In a chain of `then` stages each part follows the one before.
-    lasts, evidence = (old.sequels[-1].rows[rows], [old.sequels[-1].evidence]) if old.sequels else (rows, list(old.evidence))
+    lasts, evidence = (
+        (old.sequels[-1].rows[rows], [old.sequels[-1].evidence]) if old.sequels else (rows, list(old.evidence))
+    )
     known = lasts >= 0
     times, spoken = instants(snapshot, evidence, lasts := np.where(known, lasts, rows))
     target_times, target_spoken = instants(snapshot, new.evidence, targets)

@@ -104,11 +104,15 @@ def _term(text: str, piece: Piece, weight: float) -> Term:
     options = []
     for option in filter(str.strip, piece.options.split(",")):
         if not (match := _OPTION.fullmatch(option)):
-            raise QueryError("An option is a name and a value, as in: [min=0.7]", option, text.find(option, piece.start))
+            raise QueryError(
+                "An option is a name and a value, as in: [min=0.7]", option, text.find(option, piece.start)
+            )
         options.append((match[1].lower(), match[2]))
     value = text[piece.value_at : piece.end]
     by_example = CHANNELS[piece.field].takes == "examples"
-    return Term(piece.field, _examples(value, piece.value_at) if by_example else unquoted(value), tuple(options), weight)
+    return Term(
+        piece.field, _examples(value, piece.value_at) if by_example else unquoted(value), tuple(options), weight
+    )
 
 
 def _examples(text: str, offset: int) -> tuple[Example, ...]:

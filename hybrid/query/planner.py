@@ -33,7 +33,11 @@ def plan(query: Query, depth: int | None, *, exact: bool) -> list[Step]:
             following = query.stages[at + 1 : at + 2]
             needed = depth if not following else following[0].argument if following[0].operation == "top" else None
             # Any later stage may lift a shot from far down, so the graph serves only where the list is cut next.
-            alone = stage.operation == "new" and isinstance(stage.argument, Term) and channel_named(stage.argument.field).has_graph
+            alone = (
+                stage.operation == "new"
+                and isinstance(stage.argument, Term)
+                and channel_named(stage.argument.field).has_graph
+            )
             steps.append(Step(stage, "library", needed if alone and not exact and isinstance(needed, int) else None))
         else:
             steps.append(Step(stage, "files in the list" if stage.operation == "then" else "list"))

@@ -49,7 +49,14 @@ class Results:
     """A query's whole ranking. `count` is the number of shots in it, before any are merged."""
 
     def __init__(
-        self, query: Query, snapshot: Snapshot, listing: Listing, stages: list[StageReport], *, merge: bool, per_file: int | None
+        self,
+        query: Query,
+        snapshot: Snapshot,
+        listing: Listing,
+        stages: list[StageReport],
+        *,
+        merge: bool,
+        per_file: int | None,
     ) -> None:
         self.query, self.stages, self.count = query, stages, stages[-1].count
         self._snapshot, self._listing, self._per_file = snapshot, listing, per_file
@@ -101,7 +108,9 @@ class Results:
             joining = [
                 near
                 for near in (first - 1, last + 1)
-                if near in own and near not in self._claimed and listing.kept[near]
+                if near in own
+                and near not in self._claimed
+                and listing.kept[near]
                 and listing.matches[near] == listing.matches[row]
                 and listing.score[near] >= _SAME_MOMENT * listing.score[row] > 0
                 and snapshot.end[max(last, near)] - snapshot.start[min(first, near)] <= _LONGEST_MOMENT
@@ -117,21 +126,37 @@ class Results:
         stop = self.reach(self.count if limit is None else offset + limit)
         moments = self._moments[offset:stop]
         times, _ = instants(self._snapshot, self._listing.evidence, np.array([row for row, _, _ in moments], int))
-        return [self._hit(rank, *moment, time) for rank, (moment, time) in enumerate(zip(moments, times.tolist(), strict=True), offset + 1)]
+        return [
+            self._hit(rank, *moment, time)
+            for rank, (moment, time) in enumerate(zip(moments, times.tolist(), strict=True), offset + 1)
+        ]
 
     def _hit(self, rank: int, row: int, first: int, last: int, time: float) -> Hit:
         snapshot, listing = self._snapshot, self._listing
         found = [(leaf, row) for part in listing.evidence for leaf in part.leaves()]
-        found += [(leaf, int(sequel.rows[row])) for sequel in listing.sequels if sequel.rows[row] >= 0 for leaf in sequel.evidence.leaves()]
+        found += [
+            (leaf, int(sequel.rows[row]))
+            for sequel in listing.sequels
+            if sequel.rows[row] >= 0
+            for leaf in sequel.evidence.leaves()
+        ]
         channels: dict[str, float] = {}
         reasons: dict[str, str] = {}
         for leaf, at in found:
             name, score = leaf.channel.name if leaf.channel else "", float(leaf.score[at])
-            if leaf.channel and not leaf.channel.is_filter and score > channels.get(name, _WORTH_NAMING if len(found) > 1 else 0):
+            if (
+                leaf.channel
+                and not leaf.channel.is_filter
+                and score > channels.get(name, _WORTH_NAMING if len(found) > 1 else 0)
+            ):
                 channels[name] = round(score, 4)
                 if leaf.explain and (reason := leaf.explain(at)):
                     reasons[name] = reason
-        file, start, end = snapshot.info(int(snapshot.file[row])), float(snapshot.start[first]), float(snapshot.end[last])
+        file, start, end = (
+            snapshot.info(int(snapshot.file[row])),
+            float(snapshot.start[first]),
+            float(snapshot.end[last]),
+        )
         snippet, marks, words = self._snippet(file.id, time, start, end)
         if "text" in reasons and channels["text"] > max(channels.get("said", 0), 0.3):
             snippet, marks = reasons["text"][:200], ()
@@ -146,7 +171,9 @@ class Results:
         parts = [*self._listing.evidence, *(sequel.evidence for sequel in self._listing.sequels)]
         return any(leaf.marks(word, language) for part in parts for leaf in part.leaves() if leaf.marks)
 
-    def _snippet(self, file: int, time: float, start: float, end: float) -> tuple[str, tuple[tuple[int, int], ...], tuple[float, float] | None]:
+    def _snippet(
+        self, file: int, time: float, start: float, end: float
+    ) -> tuple[str, tuple[tuple[int, int], ...], tuple[float, float] | None]:
         transcript = self._snapshot.transcript(file)
         words = transcript.words if transcript else []
         at = min(bisect.bisect_left(words, time - 0.005, key=lambda word: word.start), len(words) - 1)
@@ -170,7 +197,24 @@ def hits_of_rows(snapshot: Snapshot, rows: np.ndarray, scores: np.ndarray) -> li
     """Shots that no query found, as hits in the given order."""
     hits = []
     for rank, (row, score) in enumerate(zip(rows.tolist(), scores.tolist(), strict=True), 1):
-        file, times = snapshot.info(int(snapshot.file[row])), (float(column[row]) for column in (snapshot.start, snapshot.end, snapshot.keyframe))
+        file, times = (
+            snapshot.info(int(snapshot.file[row])),
+            (float(column[row]) for column in (snapshot.start, snapshot.end, snapshot.keyframe)),
+        )
         start, end, time = times
-        hits.append(Hit(rank, snapshot.shot_id(row), file.path, start, end, time, score, {}, "", offline=file.offline, file=file.id))
+        hits.append(
+            Hit(
+                rank,
+                snapshot.shot_id(row),
+                file.path,
+                start,
+                end,
+                time,
+                score,
+                {},
+                "",
+                offline=file.offline,
+                file=file.id,
+            )
+        )
     return hits

@@ -66,7 +66,9 @@ class Runner:
             else:
                 listing, access = self._remembered(key, lambda: self._stage(step, listing, exact))  # noqa: B023
                 base, judged = listing, {}
-            reports.append(StageReport(stage, int(np.count_nonzero(listing.kept)), time.perf_counter() - began, access, reused))
+            reports.append(
+                StageReport(stage, int(np.count_nonzero(listing.kept)), time.perf_counter() - began, access, reused)
+            )
         return listing, reports
 
     def _judged_rows(self, examples: tuple[Example, ...]) -> list[int]:
@@ -89,7 +91,9 @@ class Runner:
             candidates = snapshot.mask_of(np.unique(snapshot.file[old.kept]).tolist())
         evidence = self._evidence(argument, Search(snapshot, candidates, exact, step.depth))
         kept = candidates if evidence.listed is None else candidates & evidence.listed
-        new = Listing(kept, evidence.score, candidates & evidence.matching(), () if is_filter(argument) else (evidence,))
+        new = Listing(
+            kept, evidence.score, candidates & evidence.matching(), () if is_filter(argument) else (evidence,)
+        )
         access = {leaf.channel.name: leaf.access for leaf in evidence.leaves() if leaf.channel}
         if operation == "then":
             return followed_by(snapshot, old, new, step.stage.within), access
@@ -113,7 +117,10 @@ class Runner:
             allowed = allowed & part.matching()
         if not scoring:
             return Evidence(allowed.astype(np.float32), allowed, allowed, parts=narrowing)
-        parts = [self._evidence(child, search if search.exact else dataclasses.replace(search, candidates=allowed)) for child in scoring]
+        parts = [
+            self._evidence(child, search if search.exact else dataclasses.replace(search, candidates=allowed))
+            for child in scoring
+        ]
         total = sum(child.weight for child in scoring) or 1.0
         score, listed = np.zeros(self.snapshot.size, np.float32), np.zeros(self.snapshot.size, bool)
         unanimous = allowed.copy()

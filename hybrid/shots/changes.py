@@ -122,15 +122,25 @@ def _mark_gradual(signals: Signals, steps: np.ndarray, rate: float, labels: np.n
         blend = 0.6 * dip - astray - 0.4 * detail.mixture(first, middle, last)[1]
         # The best frame of each stretch is enough.
         merit = np.where(possible, blend + 0.5 * np.log(span + 1), -np.inf)
-        peaks = merit == np.lib.stride_tricks.sliding_window_view(np.pad(merit, half, constant_values=-np.inf), 2 * half + 1).max(1)
-        candidates += [(merit[n] - 0.12 * np.log(half), first[n], last[n], blend[n]) for n in np.flatnonzero(peaks & possible)]
+        peaks = merit == np.lib.stride_tricks.sliding_window_view(
+            np.pad(merit, half, constant_values=-np.inf), 2 * half + 1
+        ).max(1)
+        candidates += [
+            (merit[n] - 0.12 * np.log(half), first[n], last[n], blend[n]) for n in np.flatnonzero(peaks & possible)
+        ]
     claimed = np.zeros(signals.count, bool)
     for _, first, last, blend in sorted(candidates, reverse=True):
         quarter = (last - first) // 4
-        if claimed[first + quarter + 1 : last - quarter + 1].any() or not (kind := _gradual_kind(signals, first, last, blend)):
+        if claimed[first + quarter + 1 : last - quarter + 1].any() or not (
+            kind := _gradual_kind(signals, first, last, blend)
+        ):
             continue
         start, end = _extent(signals, first, last)
-        if (labels[start : end + 1] == Change.CUT).any() and steps[start : end + 1].max() > 0.45 * colour.distance(first, last) and last - first > 4:
+        if (
+            (labels[start : end + 1] == Change.CUT).any()
+            and steps[start : end + 1].max() > 0.45 * colour.distance(first, last)
+            and last - first > 4
+        ):
             continue
         while start < end and claimed[start - 1 : start + 1].any():
             start += 1

@@ -55,7 +55,9 @@ class Detector:
         self._times.append(time)
         self._frames.append(frame)
         waiting = len(self._times) - self._done
-        if waiting > 16 and (time - self._times[self._done] > _BLOCK_SECONDS + LONGEST_GRADUAL or waiting > _MOST_FRAMES_HELD):
+        if waiting > 16 and (
+            time - self._times[self._done] > _BLOCK_SECONDS + LONGEST_GRADUAL or waiting > _MOST_FRAMES_HELD
+        ):
             self._label(final=False)
 
     def finish(self) -> None:
@@ -119,14 +121,19 @@ def _boundaries_of(run: list[tuple[float, Change]], *, opens: bool, closes: bool
     if Change.FADING not in changes:
         yield from (Boundary(time, "cut", time, time) for time, change in run if change == Change.CUT)
     elif blank and blank[-1] - blank[0] > _LONGEST_BLANK:
-        for side, kind in (([s for s in run if s[0] < blank[0]], "fade-out"), ([s for s in run if s[0] > blank[-1]], "fade-in")):
+        for side, kind in (
+            ([s for s in run if s[0] < blank[0]], "fade-out"),
+            ([s for s in run if s[0] > blank[-1]], "fade-in"),
+        ):
             if side:
                 first, last = side[0][0], side[-1][0]
                 yield Boundary(side[len(side) // 2][0], "cut" if first == last else kind, first, last)
     elif not (opens and changes[0] != Change.CUT) and not (closes and changes[-1] != Change.CUT):
         darkest = blank[-1] if blank else times[len(times) // 2]
         if changes[-1] == Change.FADING:
-            yield Boundary(times[0] if changes[0] == Change.CUT and not blank else darkest, "fade-in", times[0], times[-1])
+            yield Boundary(
+                times[0] if changes[0] == Change.CUT and not blank else darkest, "fade-in", times[0], times[-1]
+            )
         else:
             yield Boundary(times[-1], "fade-out", times[0], times[-1])
 

@@ -76,7 +76,9 @@ class Signals:
             residue = np.abs(moved - second).reshape(-1, WIDTH)
             size = (WIDTH // _BLOCK[1], len(residue) // _BLOCK[0])
             blocks = cv2.resize(residue, size, interpolation=cv2.INTER_AREA).reshape(len(moved), -1)
-            self._novelty[a, b] = float(2 * blocks.min(0).mean() / (np.abs(first).mean() + np.abs(second).mean() + 0.02))
+            self._novelty[a, b] = float(
+                2 * blocks.min(0).mean() / (np.abs(first).mean() + np.abs(second).mean() + 0.02)
+            )
         return self._novelty[a, b]
 
 

@@ -30,6 +30,8 @@ def captions(words: Sequence[Word], kind: str) -> str:
 
     blocks = ["WEBVTT\n"] if kind == "vtt" else []
     for number, cue in enumerate(cues_of(words), 1):
-        text = html.escape(printable(cue.text), quote=False) if kind == "vtt" else printable(cue.text).replace("-->", "→")
+        text = (
+            html.escape(printable(cue.text), quote=False) if kind == "vtt" else printable(cue.text).replace("-->", "→")
+        )
         blocks.append(f"{number}\n{stamp(cue.start)} --> {stamp(cue.end)}\n{text}\n")
     return "\n".join(blocks)

@@ -8,9 +8,7 @@ from hybrid.records import Word
 from hybrid.speech.sound import RATE, mel_power
 from hybrid.speech.tokens import words_of
 
-LANGUAGES = frozenset(
-    "bg cs da de el en es et fi fr hr hu it lt lv mt nl pl pt ro ru sk sl sv uk".split()  # noqa: SIM905
-)
+LANGUAGES = frozenset("bg cs da de el en es et fi fr hr hu it lt lv mt nl pl pt ro ru sk sl sv uk".split())
 _FRAME_SECONDS = 0.08
 _MOST_TOKENS_IN_A_FRAME = 10
 

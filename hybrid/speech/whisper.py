@@ -34,9 +34,7 @@ class _Decoding:
         """The logits of the token after `token`."""
         # The past grows in strides, because each new shape costs a compilation.
         past = self._past[: self._position // 32 * 32 + 32]
-        logits, written, listened = self._step(
-            np.array([token]), np.array([self._position]), past, *self._sound
-        )
+        logits, written, listened = self._step(np.array([token]), np.array([self._position]), past, *self._sound)
         self._past[self._position] = written
         self._position += 1
         self.attention.append(listened)

@@ -18,9 +18,15 @@ Target = Annotated[Path, Option("-o", "--output", metavar="FILE")]
 
 @app.command("list")
 @with_library()
-def list_concepts(library: "hybrid.Library", own: Annotated[bool, Option("--taught", help="Only those with labels or a detector.")] = False, output: Format = "table") -> None:
+def list_concepts(
+    library: "hybrid.Library",
+    own: Annotated[bool, Option("--taught", help="Only those with labels or a detector.")] = False,
+    output: Format = "table",
+) -> None:
     """List the concepts, with their labels and detectors."""
-    emit([row for row in library.concepts.all() if not own or row["positives"] or row["detector"] != "zero-shot"], output)
+    emit(
+        [row for row in library.concepts.all() if not own or row["positives"] or row["detector"] != "zero-shot"], output
+    )
 
 
 @app.command()
@@ -29,7 +35,9 @@ def add(
     library: "hybrid.Library",
     name: str,
     description: Annotated[str, Argument(help="What it looks like; else its name.")] = "",
-    parent: Annotated[str | None, Option(help="The concept, or the kind (event, scene, object), that it is under.")] = None,
+    parent: Annotated[
+        str | None, Option(help="The concept, or the kind (event, scene, object), that it is under.")
+    ] = None,
 ) -> None:
     """Add a concept by describing it. It works at once on the whole library."""
     say(f"Added. Search for it with concept:{library.concepts.add(name, description, parent)}")
@@ -53,7 +61,9 @@ def label(
     clear: Annotated[bool, Option("--clear", help="Take their labels back.")] = False,
 ) -> None:
     """Say that shots show a concept, or do not."""
-    library.concepts.label(name, [shot for text in shots for shot in text.split(",") if shot], None if clear else not absent)
+    library.concepts.label(
+        name, [shot for text in shots for shot in text.split(",") if shot], None if clear else not absent
+    )
 
 
 @app.command()
@@ -62,7 +72,9 @@ def propose(
     library: "hybrid.Library",
     name: str,
     limit: Annotated[int, Option("-n", "--limit", min=1)] = 10,
-    order: Annotated[Literal["mixed", "likely", "unsure"], Option(help="Those the labels make likely, those least sure, or both.")] = "mixed",
+    order: Annotated[
+        Literal["mixed", "likely", "unsure"], Option(help="Those the labels make likely, those least sure, or both.")
+    ] = "mixed",
     output: Format = "table",
 ) -> None:
     """List the shots most worth labelling next."""
@@ -85,11 +97,17 @@ def annotate(library: "hybrid.Library", name: str) -> None:
 def train(
     library: "hybrid.Library",
     names: Annotated[list[str] | None, Argument(metavar="[NAME]...", help="Else every concept with labels.")] = None,
-    method: Annotated[Literal["linear", "gmm", "svm", "model-svm", "zero-shot"], Option(help="The kind of detector.")] = "linear",
+    method: Annotated[
+        Literal["linear", "gmm", "svm", "model-svm", "zero-shot"], Option(help="The kind of detector.")
+    ] = "linear",
     fusion: Annotated[Literal["sum", "max", "product"], Option(help="How gmm joins its descriptors.")] = "sum",
     merge: Annotated[Literal["max", "product"], Option(help="How regions are joined.")] = "max",
-    regions: Annotated[bool | None, Option("--regions/--no-regions", help="Look at regions too. Else, if a label has a box.")] = None,
-    leave_one_out: Annotated[bool, Option("--leave-one-out", help="Score each labelled clip by the others alone.")] = False,
+    regions: Annotated[
+        bool | None, Option("--regions/--no-regions", help="Look at regions too. Else, if a label has a box.")
+    ] = None,
+    leave_one_out: Annotated[
+        bool, Option("--leave-one-out", help="Score each labelled clip by the others alone.")
+    ] = False,
     output: Format = "table",
 ) -> None:
     """Train detectors on their labels."""
@@ -99,7 +117,9 @@ def train(
     for name in names:
         library.progress(hybrid.Progress("Training", names.index(name), len(names), detail=name))
         try:
-            facts = library.concepts.train(name, method, fusion=fusion, merge=merge, regions=regions, leave_one_out=leave_one_out)
+            facts = library.concepts.train(
+                name, method, fusion=fusion, merge=merge, regions=regions, leave_one_out=leave_one_out
+            )
             rows.append({key: facts.get(key) for key in ("name", "method", "positives", "negatives", "validity")})
         except hybrid.UsageError as error:
             if len(names) == 1:
@@ -151,6 +171,17 @@ def clusters(
 ) -> None:
     """Find the collection's themes. Each is then a query term, cluster:N."""
     found = library.concepts.clusters(count, space, again=again)
-    emit([{"cluster": one.number, "shots": one.shots, "concepts": one.concepts, "examples": [hit.shot for hit in one.examples[:3]]} for one in found], output)
+    emit(
+        [
+            {
+                "cluster": one.number,
+                "shots": one.shots,
+                "concepts": one.concepts,
+                "examples": [hit.shot for hit in one.examples[:3]],
+            }
+            for one in found
+        ],
+        output,
+    )
     if picture:
         library.concepts.save_map(picture, force=force)

@@ -14,7 +14,10 @@ from tui.meter import Meter
 from tui.output import emit, say
 
 Runs = Annotated[list[Path], Argument(metavar="RUN...")]
-Measures = Annotated[list[str] | None, Option("-m", "--measure", help="A measure, as trec_eval or ir-measures names it. May be repeated.")]
+Measures = Annotated[
+    list[str] | None,
+    Option("-m", "--measure", help="A measure, as trec_eval or ir-measures names it. May be repeated."),
+]
 Tables = Literal["table", "json", "jsonl", "csv", "markdown", "latex"]
 
 
@@ -22,14 +25,22 @@ Tables = Literal["table", "json", "jsonl", "csv", "markdown", "latex"]
 def run(
     library: "hybrid.Library",
     topics: Path,
-    method: Annotated[Literal["asr", "cbr", "mbr", "visual", "hybrid"] | None, Option(help="How to answer each topic (hybrid).")] = None,
-    query: Annotated[str | None, Option(metavar="TEMPLATE", help="Any pipeline, with {text}, {examples} and {id}.")] = None,
+    method: Annotated[
+        Literal["asr", "cbr", "mbr", "visual", "hybrid"] | None, Option(help="How to answer each topic (hybrid).")
+    ] = None,
+    query: Annotated[
+        str | None, Option(metavar="TEMPLATE", help="Any pipeline, with {text}, {examples} and {id}.")
+    ] = None,
     tag: Annotated[str | None, Option(help="The run's name.")] = None,
     limit: Annotated[int, Option("-n", "--limit", min=1, help="Shots for each topic.")] = 1000,
     feedback: Annotated[Path | None, Option(metavar="QRELS", help="Simulate a searcher who judges by these.")] = None,
     rounds: Annotated[int, Option(min=1, help="Rounds of feedback, each on 20 new shots.")] = 1,
-    unseen: Annotated[bool, Option("--unseen", help="Leave the shots that the searcher judged out of the run.")] = False,
-    record: Annotated[Path | None, Option(metavar="FILE", help="Write the queries, models and settings here, as JSON.")] = None,
+    unseen: Annotated[
+        bool, Option("--unseen", help="Leave the shots that the searcher judged out of the run.")
+    ] = False,
+    record: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the queries, models and settings here, as JSON.")
+    ] = None,
     exact: Exact = False,
     force: Force = False,
 ) -> None:
@@ -38,20 +49,41 @@ def run(
         raise hybrid.UsageError("Give --method or --query, not both.")
     needs, how, seen = evaluation.read_topics(topics), query or method or "hybrid", dict[str, list[str]]()
     judgements = evaluation.read_judgements(feedback, library) if feedback else None
-    result = evaluation.run_topics(library, needs, how, name=tag, depth=limit, exact=exact, feedback=judgements, rounds=rounds, seen=seen)
+    result = evaluation.run_topics(
+        library, needs, how, name=tag, depth=limit, exact=exact, feedback=judgements, rounds=rounds, seen=seen
+    )
     if record:
-        facts = {"version": hybrid.__version__, "method": how, "depth": limit, "exact": exact, "rounds": rounds if feedback else 0}
+        facts = {
+            "version": hybrid.__version__,
+            "method": how,
+            "depth": limit,
+            "exact": exact,
+            "rounds": rounds if feedback else 0,
+        }
         with hybrid.new_file(record, force=force) as draft:
-            draft.write_text(json.dumps(facts | {"library": library.status(), "queries": result.queries, "notes": result.notes}, indent=2))
+            draft.write_text(
+                json.dumps(
+                    facts | {"library": library.status(), "queries": result.queries, "notes": result.notes}, indent=2
+                )
+            )
     for note in result.notes:
         say(note)
     if not result.rankings:
         raise hybrid.HybridError("No topic could be answered.")
     if judgements:
-        for name, one in (("before", evaluation.run_topics(library, needs, how, depth=limit, exact=exact)), ("after", result)):
+        for name, one in (
+            ("before", evaluation.run_topics(library, needs, how, depth=limit, exact=exact)),
+            ("after", result),
+        ):
             rest, left = evaluation.unseen_only(one, judgements, seen)
-            on_unseen = f"{evaluation.evaluate(left, rest, ['map']).overall['map']:.4f}" if left.relevance.keys() & rest.rankings.keys() else "none left"
-            say(f"map {name} feedback: {evaluation.evaluate(judgements, one, ['map']).overall['map']:.4f}; on unseen shots: {on_unseen}")
+            on_unseen = (
+                f"{evaluation.evaluate(left, rest, ['map']).overall['map']:.4f}"
+                if left.relevance.keys() & rest.rankings.keys()
+                else "none left"
+            )
+            say(
+                f"map {name} feedback: {evaluation.evaluate(judgements, one, ['map']).overall['map']:.4f}; on unseen shots: {on_unseen}"
+            )
         result = rest if unseen else result
     sys.stdout.write(result.text())
 
@@ -62,35 +94,56 @@ def evaluate(
     measures: Measures = None,
     by_topic: Annotated[bool, Option("-q", "--by-topic", help="Also print each topic.")] = False,
     level: Annotated[int, Option("-l", "--level", min=1, help="The least grade that is relevant.")] = 1,
-    complete: Annotated[bool, Option("--complete/--only-answered", "-c", help="Score a judged topic that the run lacks as 0.")] = True,
-    boundaries: Annotated[bool, Option("--boundaries", help="Score shot boundaries: a reference table, then `hybrid shots` output.")] = False,
+    complete: Annotated[
+        bool, Option("--complete/--only-answered", "-c", help="Score a judged topic that the run lacks as 0.")
+    ] = True,
+    boundaries: Annotated[
+        bool, Option("--boundaries", help="Score shot boundaries: a reference table, then `hybrid shots` output.")
+    ] = False,
     fps: Annotated[float | None, Option(min=0.001, help="The frame rate, for --boundaries.")] = None,
-    output: Annotated[Literal[Tables, "trec"], Option("--format", "-f", help="How to print; trec is trec_eval's layout.")] = "table",
+    output: Annotated[
+        Literal[Tables, "trec"], Option("--format", "-f", help="How to print; trec is trec_eval's layout.")
+    ] = "table",
     library: LibraryPath = None,
 ) -> None:
     """Score runs against judgements."""
     if boundaries:
-        emit([{"run": path.name} | row for path in runs for row in evaluation.score_boundaries(qrels, path, fps)], output)
+        emit(
+            [{"run": path.name} | row for path in runs for row in evaluation.score_boundaries(qrels, path, fps)], output
+        )
         return
     judgements = evaluation.read_judgements(qrels, lambda: hybrid.Library(library))
     rows: list[dict[str, Any]] = []
     for path in runs:
-        scored = evaluation.evaluate(judgements, one := evaluation.read_run(path), measures or (), level=level, complete=complete)
+        scored = evaluation.evaluate(
+            judgements, one := evaluation.read_run(path), measures or (), level=level, complete=complete
+        )
         for note in scored.notes:
             say(note)
         name = str(path) if any(row["run"] == one.name for row in rows) else one.name
         rows += [
-            {"run": name, "topic": topic, "measure": measure, "value": int(value) if measure.startswith("num_") else value}
+            {
+                "run": name,
+                "topic": topic,
+                "measure": measure,
+                "value": int(value) if measure.startswith("num_") else value,
+            }
             for topic, values in [*(scored.by_topic.items() if by_topic else ()), ("all", scored.overall)]
             for measure, value in values.items()
         ]
     if output == "trec":
         for row in rows:
-            print(f"{row['measure']:<22}\t{hybrid.printable(row['topic'])}\t{row['value']:{'.4f' if isinstance(row['value'], float) else 'd'}}")
+            print(
+                f"{row['measure']:<22}\t{hybrid.printable(row['topic'])}\t{row['value']:{'.4f' if isinstance(row['value'], float) else 'd'}}"
+            )
     elif output in ("table", "markdown", "latex"):
         wide: dict[tuple[str, str], dict[str, Any]] = {}
         for row in rows:
-            start = {"measure": row["measure"]} | ({"topic": row["topic"]} if by_topic else {}) | dict.fromkeys(row["run"] for row in rows)
+            start = (
+                {"measure": row["measure"]}
+                | ({"topic": row["topic"]} if by_topic else {})
+                | dict.fromkeys(row["run"] for row in rows)
+            )
             wide.setdefault((row["topic"], row["measure"]), start)[row["run"]] = row["value"]
         emit(list(wide.values()), output)
     else:
@@ -98,12 +151,22 @@ def evaluate(
 
 
 def compare(
-    files: Annotated[list[Path], Argument(metavar="TOPICS QRELS | QRELS RUN...", help="Topics to run by each method, or saved runs.")],
-    methods: Annotated[list[str] | None, Option("--method", help="A method or a template; else all five. May be repeated.")] = None,
-    saved: Annotated[list[Path] | None, Option("--run", help="A saved run to set beside the methods. May be repeated.")] = None,
+    files: Annotated[
+        list[Path], Argument(metavar="TOPICS QRELS | QRELS RUN...", help="Topics to run by each method, or saved runs.")
+    ],
+    methods: Annotated[
+        list[str] | None, Option("--method", help="A method or a template; else all five. May be repeated.")
+    ] = None,
+    saved: Annotated[
+        list[Path] | None, Option("--run", help="A saved run to set beside the methods. May be repeated.")
+    ] = None,
     measures: Measures = None,
-    reports: Annotated[list[Path] | None, Option("-o", "--output", help="Also write a report (.html) or charts (.png .svg .pdf).")] = None,
-    table: Annotated[Literal["summary", "pairs", "topics"], Option(help="Which table a --format other than table prints.")] = "summary",
+    reports: Annotated[
+        list[Path] | None, Option("-o", "--output", help="Also write a report (.html) or charts (.png .svg .pdf).")
+    ] = None,
+    table: Annotated[
+        Literal["summary", "pairs", "topics"], Option(help="Which table a --format other than table prints.")
+    ] = "summary",
     output: Annotated[Tables, Option("--format", "-f", help="How to print.")] = "table",
     force: Force = False,
     library: LibraryPath = None,
@@ -116,13 +179,19 @@ def compare(
     runs = [evaluation.read_run(path) for path in [*files[1 + with_topics :], *(saved or ())]]
     if with_topics:
         topics = evaluation.read_topics(files[0])
-        named = [part for text in methods or evaluation.METHODS for part in ([text] if "{" in text else text.split(","))]
+        named = [
+            part for text in methods or evaluation.METHODS for part in ([text] if "{" in text else text.split(","))
+        ]
         with hybrid.Library(library, progress=Meter()) as opened:
             runs = [evaluation.run_topics(opened, topics, method) for method in named] + runs
     comparison = evaluation.compare(judgements, runs, measures or ())
     for note in comparison.notes:
         say(note)
-    tables = {"summary": comparison.summary, "pairs": comparison.pairs, "topics": [{"topic": topic} | row for topic, row in comparison.topics.items()]}
+    tables = {
+        "summary": comparison.summary,
+        "pairs": comparison.pairs,
+        "topics": [{"topic": topic} | row for topic, row in comparison.topics.items()],
+    }
 
     def show() -> None:
         from tui.charts import show_comparison
@@ -136,7 +205,9 @@ def compare(
 
 def fuse(
     runs: Runs,
-    by: Annotated[Literal["sum", "avg", "all", "any", "rerank", "only", "not"], Option(help="The stage that joins each next run.")] = "sum",
+    by: Annotated[
+        Literal["sum", "avg", "all", "any", "rerank", "only", "not"], Option(help="The stage that joins each next run.")
+    ] = "sum",
     tag: Annotated[str, Option(help="The new run's name.")] = "fused",
     library: LibraryPath = None,
 ) -> None:
@@ -144,6 +215,10 @@ def fuse(
     sys.stdout.write(evaluation.fuse([evaluation.read_run(path) for path in runs], by, tag).text())
 
 
-def pool(runs: Runs, depth: Annotated[int, Option(min=1, help="Shots from the top of each run.")] = 20, library: LibraryPath = None) -> None:
+def pool(
+    runs: Runs,
+    depth: Annotated[int, Option(min=1, help="Shots from the top of each run.")] = 20,
+    library: LibraryPath = None,
+) -> None:
     """Print the runs' top shots as judgements still to be made, for the screen."""
     sys.stdout.write(evaluation.pool([evaluation.read_run(path) for path in runs], depth).text())

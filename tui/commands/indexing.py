@@ -13,16 +13,39 @@ from tui.output import emit, plural, say
 
 
 @with_library(*INDEXING)
-def index(library: "hybrid.Library", paths: Annotated[list[str], Argument(metavar="PATH...")], output: Format = "table") -> None:
+def index(
+    library: "hybrid.Library", paths: Annotated[list[str], Argument(metavar="PATH...")], output: Format = "table"
+) -> None:
     """Add new and changed files, and fill in what was skipped before."""
     report = library.index(paths)
-    states = dict.fromkeys(report.indexed, "indexed") | dict.fromkeys(report.partial, "partial") | dict.fromkeys(report.failed, "failed")
+    states = (
+        dict.fromkeys(report.indexed, "indexed")
+        | dict.fromkeys(report.partial, "partial")
+        | dict.fromkeys(report.failed, "failed")
+    )
     causes = report.partial | report.failed
     for path, cause in sorted(causes.items()):
         say(f"{states[path]}: {path}: {cause}")
-    emit([{"path": path, "state": states[path], "cause": causes.get(path, "")} for path in sorted(states)], output, lambda: None)
-    counts = {"unchanged": report.unchanged - report.moved, "moved": report.moved, "partial": len(report.partial), "failed": len(report.failed)}
-    say(", ".join([f"Indexed {plural(len(report.indexed), 'file')}", *(f"{count:,} {name}" for name, count in counts.items() if count > 0)]) + ".")
+    emit(
+        [{"path": path, "state": states[path], "cause": causes.get(path, "")} for path in sorted(states)],
+        output,
+        lambda: None,
+    )
+    counts = {
+        "unchanged": report.unchanged - report.moved,
+        "moved": report.moved,
+        "partial": len(report.partial),
+        "failed": len(report.failed),
+    }
+    say(
+        ", ".join(
+            [
+                f"Indexed {plural(len(report.indexed), 'file')}",
+                *(f"{count:,} {name}" for name, count in counts.items() if count > 0),
+            ]
+        )
+        + "."
+    )
     if not states and not report.unchanged:
         say("No video, audio, image or subtitle file was found there.")
     if causes:
@@ -33,21 +56,30 @@ def index(library: "hybrid.Library", paths: Annotated[list[str], Argument(metava
 def shots(library: "hybrid.Library", file: str, output: Format = "table") -> None:
     """List a file's shots, whether or not it is indexed."""
     rows = [shot._asdict() for shot in library.shots(file)]
-    emit([{name: round(value, 6) if isinstance(value, float) else value for name, value in row.items()} for row in rows], output)
+    emit(
+        [{name: round(value, 6) if isinstance(value, float) else value for name, value in row.items()} for row in rows],
+        output,
+    )
 
 
 @with_library(*INDEXING)
 def transcript(
     library: "hybrid.Library",
     file: str,
-    output: Annotated[Literal["table", "json", "jsonl", "csv", "srt", "vtt"], Option("--format", "-f", help="How to print.")] = "table",
+    output: Annotated[
+        Literal["table", "json", "jsonl", "csv", "srt", "vtt"], Option("--format", "-f", help="How to print.")
+    ] = "table",
 ) -> None:
     """Print a file's words with their times, whether or not it is indexed."""
     words = library.transcript(file)
     if output in ("srt", "vtt"):
         sys.stdout.write(hybrid.captions(words, output))
     else:
-        emit([word._asdict() for word in (hybrid.cues_of(words) if output == "table" else words)], output, columns=hybrid.Word._fields)
+        emit(
+            [word._asdict() for word in (hybrid.cues_of(words) if output == "table" else words)],
+            output,
+            columns=hybrid.Word._fields,
+        )
     if not words:
         say("No words were found.")
 

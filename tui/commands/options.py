@@ -14,7 +14,9 @@ from tui.meter import Meter
 Format = Annotated[Literal["table", "json", "jsonl", "csv"], Option("--format", "-f", help="How to print.")]
 Force = Annotated[bool, Option("--force", help="Replace a file that exists.")]
 Exact = Annotated[bool, Option("--exact", help="Take no shortcut: rank-bm25 and full scans.")]
-LibraryPath = Annotated[Path | None, Option("--library", metavar="DIR", help="The library; else $HYBRID_LIBRARY, else your data folder.")]
+LibraryPath = Annotated[
+    Path | None, Option("--library", metavar="DIR", help="The library; else $HYBRID_LIBRARY, else your data folder.")
+]
 
 _INDEXING: dict[str, tuple[type, str, str]] = {
     "skip": (str, "PARTS", "Leave out any of speech,picture,ocr,meaning. A later run fills them in."),
@@ -53,11 +55,17 @@ def with_library(*settings: str) -> Callable[[Command], Command]:
                 meter.clear()
 
         added: dict[str, Any] = {
-            name: Annotated[_INDEXING[name][0] | None, Option(f"--{name.replace('_', '-')}", metavar=_INDEXING[name][1], help=_INDEXING[name][2])]
+            name: Annotated[
+                _INDEXING[name][0] | None,
+                Option(f"--{name.replace('_', '-')}", metavar=_INDEXING[name][1], help=_INDEXING[name][2]),
+            ]
             for name in settings
         } | {"library": LibraryPath}
         own = list(inspect.signature(command).parameters.values())[1:]
-        extra = [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind) for name, kind in added.items()]
+        extra = [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+            for name, kind in added.items()
+        ]
         opened.__signature__ = inspect.Signature(own + extra)  # type: ignore[attr-defined]
         opened.__annotations__ = {parameter.name: parameter.annotation for parameter in own + extra}
         return opened

@@ -9,8 +9,23 @@ import hybrid
 from tui.commands.options import INDEXING, Exact, Force, Format, with_library
 from tui.output import emit, file_name, marked_snippet, plural, say, show_table, span
 
-HIT_FIELDS = ("rank", "shot", "path", "start", "end", "time", "score", "channels", "snippet", "match", "offline", "meta")
-Words = Annotated[list[str], Argument(metavar="QUERY", help="Plain words, or fields such as said:, seen:, like: and stages after |.")]
+HIT_FIELDS = (
+    "rank",
+    "shot",
+    "path",
+    "start",
+    "end",
+    "time",
+    "score",
+    "channels",
+    "snippet",
+    "match",
+    "offline",
+    "meta",
+)
+Words = Annotated[
+    list[str], Argument(metavar="QUERY", help="Plain words, or fields such as said:, seen:, like: and stages after |.")
+]
 Merge = Annotated[bool, Option("--merge/--no-merge", help="Join the neighbouring shots of one moment.")]
 PerFile = Annotated[int | None, Option(min=1, metavar="N", help="At most this many hits from one file.")]
 
@@ -19,7 +34,9 @@ PerFile = Annotated[int | None, Option(min=1, metavar="N", help="At most this ma
 def search(
     library: "hybrid.Library",
     words: Words,
-    limit: Annotated[int | None, Option("-n", "--limit", min=1, help="How many hits: 20, or all for filters alone.")] = None,
+    limit: Annotated[
+        int | None, Option("-n", "--limit", min=1, help="How many hits: 20, or all for filters alone.")
+    ] = None,
     explain: Annotated[bool, Option("--explain", help="Show the plan, and each channel's part in each hit.")] = False,
     exact: Exact = False,
     merge: Merge = True,
@@ -28,19 +45,39 @@ def search(
     output: Format = "table",
 ) -> None:
     """Find moments."""
-    results = library.query(" ".join(words), exact=exact, merge=merge, per_file=1 if group == "file" else per_file, depth=limit or 20)
+    results = library.query(
+        " ".join(words), exact=exact, merge=merge, per_file=1 if group == "file" else per_file, depth=limit or 20
+    )
     hits = results.hits(limit or (20 if results.is_ranked else None))
     if explain:
         for number, stage in enumerate(results.stages, 1):
-            reads = ", ".join(f"{name} by {access}" if access != "no data" else f"{name} has no data" for name, access in stage.access.items())
-            say(f"{number}. {stage.stage}: {plural(stage.count, 'shot')} in {1000 * stage.seconds:.1f} ms" + (reads and f" ({reads})"))
+            reads = ", ".join(
+                f"{name} by {access}" if access != "no data" else f"{name} has no data"
+                for name, access in stage.access.items()
+            )
+            say(
+                f"{number}. {stage.stage}: {plural(stage.count, 'shot')} in {1000 * stage.seconds:.1f} ms"
+                + (reads and f" ({reads})")
+            )
     if not hits:
-        say("No hits." if library.files() else f"The library at {library.path} is empty. Add recordings with: hybrid index FOLDER")
+        say(
+            "No hits."
+            if library.files()
+            else f"The library at {library.path} is empty. Add recordings with: hybrid index FOLDER"
+        )
     elif not results.matches:
         say("No good match. These are the nearest:")
     fields = (*HIT_FIELDS, "reasons") if explain else HIT_FIELDS
-    rows = [{name: round(value, 6) if isinstance(value := getattr(hit, name), float) else value for name in fields} for hit in hits]
-    emit(rows, output, lambda: _show_hits(hits, explain, any(term.field == "meta" for term in hybrid.terms_of(results.query))), fields)
+    rows = [
+        {name: round(value, 6) if isinstance(value := getattr(hit, name), float) else value for name in fields}
+        for hit in hits
+    ]
+    emit(
+        rows,
+        output,
+        lambda: _show_hits(hits, explain, any(term.field == "meta" for term in hybrid.terms_of(results.query))),
+        fields,
+    )
 
 
 def _show_hits(hits: "list[hybrid.Hit]", explain: bool, all_metadata: bool) -> None:
@@ -49,11 +86,17 @@ def _show_hits(hits: "list[hybrid.Hit]", explain: bool, all_metadata: bool) -> N
     rows = []
     for hit in hits:
         name, faint = Text(file_name(hit.path) + " (offline)" * hit.offline), "" if hit.match else "dim"
-        if about := " · ".join(value for key, value in hit.meta.items() if all_metadata or key not in ("date", "source")):
+        if about := " · ".join(
+            value for key, value in hit.meta.items() if all_metadata or key not in ("date", "source")
+        ):
             name.append(f"\n{hybrid.printable(about)[:80]}", "dim")
         parts = sorted(hit.channels.items(), key=lambda part: -part[1])
         strong = [channel for channel, score in parts if score >= 0.5 * parts[0][1]]
-        found = "\n".join(f"{channel} {score:.2f} {hit.reasons.get(channel, '')[:60]}" for channel, score in parts) if explain else " ".join(strong)
+        found = (
+            "\n".join(f"{channel} {score:.2f} {hit.reasons.get(channel, '')[:60]}" for channel, score in parts)
+            if explain
+            else " ".join(strong)
+        )
         rows.append(
             {
                 "shot": hybrid.printable(hit.shot),
@@ -66,18 +109,28 @@ def _show_hits(hits: "list[hybrid.Hit]", explain: bool, all_metadata: bool) -> N
             }
         )
     if rows:
-        show_table([{name: value for name, value in row.items() if any(str(other[name]) for other in rows)} for row in rows])
+        show_table(
+            [{name: value for name, value in row.items() if any(str(other[name]) for other in rows)} for row in rows]
+        )
 
 
 @with_library()
 def export(
     library: "hybrid.Library",
     target: Annotated[
-        str, Option("-o", "--output", metavar="OUT", help="A reel (.mp4), timeline (.otio .edl .xml), playlist (.m3u .mpv.edl), sheet (.png .jpg .html) or folder.")
+        str,
+        Option(
+            "-o",
+            "--output",
+            metavar="OUT",
+            help="A reel (.mp4), timeline (.otio .edl .xml), playlist (.m3u .mpv.edl), sheet (.png .jpg .html) or folder.",
+        ),
     ],
     query: Annotated[list[str] | None, Argument(metavar="[QUERY]")] = None,
     basket: Annotated[bool, Option("--basket", help="Export the basket from the screen, not a query.")] = False,
-    limit: Annotated[int | None, Option("-n", "--limit", min=1, help="Export this many hits, good or not. Else up to 20 that match.")] = None,
+    limit: Annotated[
+        int | None, Option("-n", "--limit", min=1, help="Export this many hits, good or not. Else up to 20 that match.")
+    ] = None,
     pad: Annotated[float, Option(min=0, metavar="SECONDS", help="Handles on both sides.")] = 0.0,
     words: Annotated[bool, Option("--words", help="Cut to the matching words, for a supercut.")] = False,
     merge: Merge = True,

@@ -15,12 +15,26 @@ _MODEL_SETTINGS = ("picture_model", "sentence_model", "parakeet_model", "whisper
 
 
 @with_library()
-def status(library: "hybrid.Library", files: Annotated[bool, Option("--files", help="List each file.")] = False, output: Format = "table") -> None:
+def status(
+    library: "hybrid.Library",
+    files: Annotated[bool, Option("--files", help="List each file.")] = False,
+    output: Format = "table",
+) -> None:
     """Say what is indexed."""
     if not files:
         facts = library.status()
-        shown = facts | {"duration": hybrid.clock(facts["duration"]), "bytes": size(facts["bytes"]), "overlap": str(facts["overlap"])}
-        emit([facts], output, lambda: show_facts({name.replace("bytes", "on disk"): value for name, value in shown.items() if value or name == "files"}))
+        shown = facts | {
+            "duration": hybrid.clock(facts["duration"]),
+            "bytes": size(facts["bytes"]),
+            "overlap": str(facts["overlap"]),
+        }
+        emit(
+            [facts],
+            output,
+            lambda: show_facts(
+                {name.replace("bytes", "on disk"): value for name, value in shown.items() if value or name == "files"}
+            ),
+        )
         return
     rows = [
         {"id": file.id, "path": file.path, "state": "offline" if file.offline else "partial" if file.problems else "ok"}
@@ -30,7 +44,10 @@ def status(library: "hybrid.Library", files: Annotated[bool, Option("--files", h
         | {"cause": "; ".join(file.problems)}
         for file in library.files()
     ]
-    rows += [dict.fromkeys(rows[0] if rows else ()) | {"path": path, "state": "failed", "cause": cause} for path, cause in library.failures().items()]
+    rows += [
+        dict.fromkeys(rows[0] if rows else ()) | {"path": path, "state": "failed", "cause": cause}
+        for path, cause in library.failures().items()
+    ]
     brief = ("id", "path", "state", "duration", "shots", "words", "language", "transcript", "cause")
     emit([{name: row.get(name) for name in brief} for row in rows] if output == "table" else rows, output)
 
@@ -57,7 +74,10 @@ def remove(
     """Forget files. The recordings themselves are not touched."""
     if not (patterns or offline or replaced):
         raise hybrid.UsageError("Name the files to forget, or give --offline or --replaced.")
-    files = {file.id: file for file in library.find_files(patterns or []) + [file for file in library.files() if offline and file.offline]}
+    files = {
+        file.id: file
+        for file in library.find_files(patterns or []) + [file for file in library.files() if offline and file.offline]
+    }
     if patterns and not files:
         raise hybrid.HybridError("No indexed file matches.")
     if (labels := library.label_count(files.values(), replaced=replaced)) and not yes:
@@ -70,7 +90,11 @@ def remove(
 
 
 @with_library(*_MODEL_SETTINGS)
-def models(library: "hybrid.Library", only_list: Annotated[bool, Option("--list", help="Only say which are ready.")] = False, output: Format = "table") -> None:
+def models(
+    library: "hybrid.Library",
+    only_list: Annotated[bool, Option("--list", help="Only say which are ready.")] = False,
+    output: Format = "table",
+) -> None:
     """Fetch and prepare the models now, so that nothing later needs the network.
 
     For a machine that is never online, copy the cache folder that `hybrid doctor` names, or give each model as a folder.
@@ -83,10 +107,18 @@ def models(library: "hybrid.Library", only_list: Annotated[bool, Option("--list"
 @with_library("device")
 def doctor(library: "hybrid.Library", output: Format = "table") -> None:
     """Report the devices, models, player and terminal."""
-    facts = {"version": hybrid.__version__, "library": str(library.path), "settings": str(hybrid.settings_path())} | hybrid.machine_facts(library.settings)
+    facts = {
+        "version": hybrid.__version__,
+        "library": str(library.path),
+        "settings": str(hybrid.settings_path()),
+    } | hybrid.machine_facts(library.settings)
     for model in hybrid.model_states(library.settings):
-        facts[f"model for {model['job']}"] = f"{model['model']} ({'ready' if model['ready'] else 'fetched when first needed'})"
-    facts["player"] = hybrid.player_name(library.settings.player) or "none, or no display: moments play as frames in the terminal"
+        facts[f"model for {model['job']}"] = (
+            f"{model['model']} ({'ready' if model['ready'] else 'fetched when first needed'})"
+        )
+    facts["player"] = (
+        hybrid.player_name(library.settings.player) or "none, or no display: moments play as frames in the terminal"
+    )
     facts["pictures"] = "unknown, as this is not a terminal"
     if sys.stdout.isatty():
         from tui.widgets.picture import picture_kind

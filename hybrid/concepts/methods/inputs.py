@@ -9,7 +9,9 @@ from hybrid.features.spaces import points
 from hybrid.library.frames import FrameTable
 
 
-def training_points(frames: FrameTable, examples: Examples, names: Sequence[str], regional: bool) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+def training_points(
+    frames: FrameTable, examples: Examples, names: Sequence[str], regional: bool
+) -> tuple[np.ndarray, dict[str, np.ndarray]]:
     """Which example each point is from, and the points of each descriptor.
 
     With regions, a positive is its drawn box, and a negative is absent from the frame and every region.
@@ -27,10 +29,14 @@ def training_points(frames: FrameTable, examples: Examples, names: Sequence[str]
                 found[name][at] = points(name, described)
     absent = np.flatnonzero(~examples.present)
     region_owners, regions = frames.regions(examples.rows[absent])
-    return np.append(owners, absent[region_owners]), {name: np.concatenate([found[name], points(name, regions)]) for name in names}
+    return np.append(owners, absent[region_owners]), {
+        name: np.concatenate([found[name], points(name, regions)]) for name in names
+    }
 
 
-def testing_points(frames: FrameTable, rows: np.ndarray, names: Sequence[str], regional: bool) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+def testing_points(
+    frames: FrameTable, rows: np.ndarray, names: Sequence[str], regional: bool
+) -> tuple[np.ndarray, dict[str, np.ndarray]]:
     """Which of `rows` each point is from, and the points: the frame, then its dominant regions."""
     nobody = np.zeros(len(rows), bool)
     return training_points(frames, Examples(rows, nobody, nobody, rows, [None] * len(rows)), names, regional)

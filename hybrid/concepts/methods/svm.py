@@ -48,7 +48,9 @@ def fit(frames: FrameTable, examples: Examples, options: dict[str, Any]) -> Dete
             trials.append((average_precision(decisions, present[held]), names, gamma, cost, decisions))
     _, names, gamma, cost, decisions = max(trials, key=lambda trial: trial[0])
     # The margins themselves are two more examples, which keeps the slope positive when there are few.
-    platt = LogisticRegression(C=10).fit(np.append(decisions, [-1, 1])[:, None], np.append(present[held], [False, True]))
+    platt = LogisticRegression(C=10).fit(
+        np.append(decisions, [-1, 1])[:, None], np.append(present[held], [False, True])
+    )
     final = machine(np.exp(-gamma * np.sum([distances[name] for name in names], 0)), present, cost)
     facts = {
         "descriptors": list(names),
@@ -58,7 +60,9 @@ def fit(frames: FrameTable, examples: Examples, options: dict[str, Any]) -> Dete
         "calibration": [max(float(platt.coef_[0, 0]), 0.5), float(platt.intercept_[0])],
     }
     support = np.hstack([found[name] for name in names])[final.support_]
-    return Detector(options | facts, {"support": support.astype(np.float32), "coefficients": final.dual_coef_[0].astype(np.float32)})
+    return Detector(
+        options | facts, {"support": support.astype(np.float32), "coefficients": final.dual_coef_[0].astype(np.float32)}
+    )
 
 
 def confidences(detector: Detector, frames: FrameTable, rows: np.ndarray) -> np.ndarray:

@@ -113,9 +113,7 @@ def build(weights: Path) -> Blueprint:
     step_example = (torch.tensor([0]), state, torch.randn(LOOKAHEAD, config.decoder_hidden_size))
     return Blueprint(
         parts={
-            "encoder": Part(
-                encoder, (sound + 0.4 * torch.randn_like(sound),), [(1, -1, bands)], [encoder.blocks]
-            ),
+            "encoder": Part(encoder, (sound + 0.4 * torch.randn_like(sound),), [(1, -1, bands)], [encoder.blocks]),
             "step": Part(step, step_example, [tensor.shape for tensor in step_example]),
         },
         facts={

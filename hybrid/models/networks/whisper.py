@@ -96,9 +96,7 @@ class Step(nn.Module):
         self.vocabulary = nn.Sequential(nn.Linear(*model.decoder.token_embedding.weight.T.shape, bias=False))
         self.vocabulary[0].weight = model.decoder.token_embedding.weight
 
-    def forward(
-        self, token: torch.Tensor, position: torch.Tensor, past: torch.Tensor, *sound: torch.Tensor
-    ) -> Any:
+    def forward(self, token: torch.Tensor, position: torch.Tensor, past: torch.Tensor, *sound: torch.Tensor) -> Any:
         state = self.decoder.token_embedding(token) + self.decoder.positional_embedding[position]
         unwritten = (torch.arange(past.shape[0] + 1, device=past.device) > position) * -1e4
         written, listened = [], []
@@ -106,8 +104,7 @@ class Step(nn.Module):
             normed = block.attn_ln(state)
             new = [block.attn.key(normed), block.attn.value(normed)]
             key, value = (
-                _by_head(torch.cat([new[side], past[:, 2 * layer + side]]), block.attn.n_head)
-                for side in (0, 1)
+                _by_head(torch.cat([new[side], past[:, 2 * layer + side]]), block.attn.n_head) for side in (0, 1)
             )
             state = state + self._attend(block.attn, normed, key, value, unwritten)[0]
             heard, weights = self._attend(
@@ -148,10 +145,7 @@ def build(weights: Path) -> Blueprint:
             "past": list(past.shape[1:]),
             "languages": {code: tokenizer.to_language_token(code) for code in tokenizer.all_language_codes},
             "non_speech": list(tokenizer.non_speech_tokens),
-            **{
-                name: getattr(tokenizer, name)
-                for name in ("sot", "eot", "transcribe", "no_speech", "no_timestamps")
-            },
+            **{name: getattr(tokenizer, name) for name in ("sot", "eot", "transcribe", "no_speech", "no_timestamps")},
         },
         arrays={"mel": mel_filters("cpu", dims.n_mels)},
         files=["tokenizer.json"],

@@ -1,0 +1,1 @@
+"""Measurements against peers. Run them with `make bench`."""

@@ -1,0 +1,152 @@
+"""How well searches find what is wanted."""
+
+import re
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+import av
+import numpy as np
+
+import hybrid
+from benchmarks.bench import Bench, Result, at_least
+from benchmarks.labels import ABSENT, PRESENT, SAID_AND_SEEN
+from hybrid import evaluation
+from hybrid.channels.said import speech_index
+from hybrid.language.tokens import key_of
+
+
+def abstracts(bench: Bench) -> Path:
+    """Each Vaswani abstract as a subtitle file."""
+    folder = bench.work / "abstracts"
+    if not folder.exists():
+        folder.mkdir(parents=True)
+        for number, text in re.findall(
+            r"<DOCNO>(\d+)</DOCNO>(.*?)</DOC>", (bench.data / "vaswani/doc-text.trec").read_text(), re.DOTALL
+        ):
+            (folder / f"{number}.srt").write_text(
+                f"{number}\n00:00:00,000 --> 00:00:10,000\n{' '.join(text.split())}\n"
+            )
+    return folder
+
+
+def okapi(bench: Bench) -> Iterator[Result]:
+    library = bench.library("vaswani", abstracts(bench), skip="meaning", language="en")
+    topics = evaluation.read_topics(bench.data / "vaswani/query-text.trec")
+    run = evaluation.run_topics(library, topics, "asr")
+    names = {f"shot{file.id}_1": Path(file.path).stem for file in library.files()}
+    run.rankings = {topic: [(names[shot], score) for shot, score in ranking] for topic, ranking in run.rankings.items()}
+    scored = evaluation.evaluate(evaluation.read_judgements(bench.data / "vaswani/qrels"), run, ["map"])
+    yield at_least("`said:` on Vaswani, MAP", scored.overall["map"], 0.29, "Terrier, published: 0.2965")
+    index, gap = speech_index(library.snapshot()), 0.0
+    for topic in topics:
+        keys = list({key_of(token.term, "en") for token in index.tokens(topic.text, "en") if token.term})
+        ours = index.okapi.scores([index.postings.find(key) for key in keys])[0]
+        gap = max(gap, float(np.abs(ours - index.okapi.reference_scores(keys)).max()))
+    yield Result("The largest difference from rank-bm25's score", f"{gap:.0e}", "", "none", gap < 1e-9)
+
+
+def answer_rank(library: hybrid.Library, questions: list[dict[str, str]], field: str) -> float:
+    """MRR@10, where a hit is right if its time lies in the answer's range."""
+    ranks = []
+    for question in questions:
+        hits = library.search(hybrid.term(field, question["question"]), 10)
+        start, end = float(question["start"]), float(question["end"])
+        ranks.append(
+            max(
+                (1 / hit.rank for hit in hits if Path(hit.path).name == question["file"] and start <= hit.time <= end),
+                default=0,
+            )
+        )
+    return float(np.mean(ranks))
+
+
+def caption_recall(library: hybrid.Library, captions: list[dict[str, str]], field: str) -> float:
+    return float(
+        np.mean(
+            [
+                Path(library.search(hybrid.term(field, row["caption"]), 1)[0].path).name == row["file"]
+                for row in captions
+            ]
+        )
+    )
+
+
+def question_halves(bench: Bench) -> tuple[list[dict[str, str]], list[dict[str, str]]]:
+    """Questions about the even transcripts were used to set the constants. The odd ones were kept apart."""
+    questions = bench.table("tutorials/questions.tsv")
+    tuned = set(sorted({question["file"] for question in questions})[::2])
+    return [q for q in questions if q["file"] in tuned], [q for q in questions if q["file"] not in tuned]
+
+
+def _every_second(library: hybrid.Library, folder: Path, captions: list[dict[str, str]]) -> tuple[float, int]:
+    """The peer: the same model on one frame a second, each clip scored by its best frame."""
+    encoder, best, count = library.kit.pictures, [], 0
+    texts = np.array([encoder.text(row["caption"]) for row in captions])
+    for row in captions:
+        with av.open(str(folder / row["file"])) as container:
+            frames = {
+                int(frame.time): frame.to_ndarray(format="rgb24")
+                for frame in container.decode(video=0)
+                if frame.time % 1 < 0.5
+            }
+        best.append((encoder.pictures(list(frames.values())) @ texts.T).max(0))
+        count += len(frames)
+    return float((np.argmax(best, 0) == np.arange(len(captions))).mean()), count
+
+
+def text(bench: Bench) -> Iterator[Result]:
+    transcripts, clips = bench.data / "tutorials/transcripts", bench.data / "msrvtt200/clips"
+    captions, (_, questions) = bench.table("msrvtt200/captions.tsv"), question_halves(bench)
+    videos, tutorials = bench.library("msrvtt", clips), bench.library("tutorials", transcripts)
+    seen, (peer, frames) = caption_recall(videos, captions, "seen"), _every_second(videos, clips, captions)
+    kept = len(videos.snapshot().frames)
+    yield Result(
+        "`seen:` on 200 MSR-VTT clips, R@1",
+        f"{seen:.3f} from {kept:,} frames",
+        f"best of one frame a second: {peer:.3f} from {frames:,}",
+        "0.02 more",
+        seen >= peer + 0.02,
+    )
+    alone = answer_rank(tutorials, questions, "")
+    parts = ", ".join(f"`{field}:` {answer_rank(tutorials, questions, field):.3f}" for field in ("said", "about"))
+    yield at_least(f"Plain text on {len(questions)} TutorialVQA questions kept apart, MRR@10", alone, 0.45, parts)
+    if not (bench.work / "mixed").exists():
+        videos.close()
+        shutil.copytree(bench.work / "msrvtt", bench.work / "mixed")
+    mixed = bench.library("mixed", clips, transcripts)
+    yield at_least(
+        "The same in one library with the clips, as a share of that", answer_rank(mixed, questions, "") / alone, 0.95
+    )
+    yield at_least(
+        "Plain text on the captions there, as a share of `seen:`", caption_recall(mixed, captions, "") / seen, 0.95
+    )
+
+
+def footage(bench: Bench) -> Iterator[Result]:
+    library = bench.library("footage", bench.data / "footage")
+    for name, things, wanted in (
+        ("present things that match", PRESENT, True),
+        ('absent things that get "no good match"', ABSENT, False),
+    ):
+        yield at_least(
+            f"Of 50 {name}", float(np.mean([bool(library.query(thing).matches) == wanted for thing in things])), 0.85
+        )
+
+    def rank(field: str) -> float:
+        ranks = []
+        for said, seen, file, start, end in SAID_AND_SEEN:
+            hits = library.search(hybrid.term(field, f"{said} {seen}"), 10, merge=False)
+            ranks.append(
+                max((1 / hit.rank for hit in hits if hit.path.endswith(file) and start <= hit.time <= end), default=0)
+            )
+        return float(np.mean(ranks))
+
+    both, said, seen = map(rank, ("", "said", "seen"))
+    yield Result(
+        "20 known items that are both said and seen, MRR@10",
+        f"{both:.3f}",
+        f"`said:` {said:.3f}, `seen:` {seen:.3f}",
+        "above both",
+        both > max(said, seen),
+    )
