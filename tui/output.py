@@ -55,6 +55,12 @@ def marked_snippet(hit: "hybrid.Hit", style: str = "bold yellow") -> "Text":
     return text
 
 
+def leading_channels(hit: "hybrid.Hit") -> list[str]:
+    """The channels that had a real part in finding a hit, the strongest first."""
+    parts = sorted(hit.channels.items(), key=lambda part: -part[1])
+    return [channel for channel, score in parts if score >= 0.5 * parts[0][1]]
+
+
 def span(start: float, end: float) -> str:
     return f"{hybrid.clock(start)}–{hybrid.clock(end)}" if end else "still"
 
@@ -133,6 +139,16 @@ def show_facts(facts: Mapping[str, object]) -> None:
     width = max(map(len, facts))
     for name, value in facts.items():
         print(f"{name.replace('_', ' '):<{width}}  {cell(name, value)}")
+
+
+def readable_status(facts: Mapping[str, Any]) -> dict[str, str]:
+    """A library's status for people, without what is zero."""
+    shown = {**facts, "duration": hybrid.clock(facts["duration"]), "bytes": size(facts["bytes"])}
+    return {
+        name.replace("bytes", "on disk").replace("_", " "): f"{value:,}" if isinstance(value, int) else str(value)
+        for name, value in shown.items()
+        if value or name == "files"
+    }
 
 
 def size(count: float) -> str:

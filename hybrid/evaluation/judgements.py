@@ -32,7 +32,7 @@ class Judgements:
 
     def text(self) -> str:
         return "".join(
-            f"{topic} 0 {shot} {grade}\n" for topic, shots in self.relevance.items() for shot, grade in shots.items()
+            f"{topic} 0 {shot} {grade}\n" for topic, shots in list(self.relevance.items()) for shot, grade in list(shots.items())
         )
 
     def renamed(self, topics: set[str]) -> tuple["Judgements", list[str]]:

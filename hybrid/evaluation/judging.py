@@ -37,9 +37,8 @@ class JudgingSession:
         return self.judgements.relevance.setdefault(self.topic.id, {})
 
     def judge(self, shot: str, relevant: bool) -> None:
-        """Saying the same again takes the judgement back."""
+        """Saying the same again takes the judgement back. Nothing is written until `save` or `move`."""
         self.grades[shot] = -1 if self.grades.get(shot) == int(relevant) else int(relevant)
-        self.save()
 
     def found(self, ranking: list[tuple[str, float]]) -> None:
         """Note the latest ranking for the present topic."""
@@ -51,7 +50,7 @@ class JudgingSession:
 
     def save(self) -> None:
         """The run lists the shots judged relevant, then the rest of the latest ranking less those judged not."""
-        now, topic, grades = time.monotonic(), self.topic.id, self.grades
+        now, topic, grades = time.monotonic(), self.topic.id, dict(self.grades)
         self._seconds[topic], self._since = self._seconds.get(topic, 0.0) + now - self._since, now
         rest = [entry for entry in self._run.rankings.get(topic, []) if grades.get(entry[0], -1) < 0]
         self._run.rankings[topic] = ([(shot, 1.0) for shot, grade in grades.items() if grade > 0] + rest)[:DEPTH]

@@ -173,6 +173,14 @@ class Library:
             query, exact=exact, merge=merge, per_file=1 if group == "file" else per_file, depth=limit
         ).hits(limit)
 
+    def moments(self, shots: Iterable[str]) -> "list[Hit]":
+        """Shots by their ids, as hits with no score. An id that this library lacks is left out."""
+        from hybrid.query.results import hits_of_rows
+
+        snapshot = self.snapshot()
+        rows = [row for row in map(snapshot.row_of, shots) if row is not None]
+        return hits_of_rows(snapshot, rows, [0.0] * len(rows))
+
     def files(self) -> list[File]:
         return read_files(self.database)
 
@@ -242,11 +250,12 @@ class Library:
 
     def label_count(self, files: Iterable[File], *, replaced: bool = False) -> int:
         """How many labels `remove` would take with these files."""
-        sql = "SELECT count(*) FROM labels WHERE file IN (SELECT value FROM json_each(?)) OR (? AND file NOT IN (SELECT file FROM paths))"
+        sql = """SELECT count(*) FROM labels
+        WHERE file IN (SELECT value FROM json_each(?)) OR (? AND file NOT IN (SELECT file FROM paths))"""
         return int(self.database.value(sql, json.dumps([file.id for file in files]), replaced))
 
     def remove(self, files: Iterable[File], *, replaced: bool = False) -> None:
-        """Forget files with their labels, and with `replaced` the older contents of edited files. Media is not touched."""
+        """Forget files with their labels, and with `replaced` the older contents of edited files."""
         maintenance.remove(self.database, [file.id for file in files], replaced=replaced)
 
     def check(self) -> list[dict[str, Any]]:

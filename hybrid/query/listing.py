@@ -19,14 +19,18 @@ class Sequel(NamedTuple):
 
 @dataclass(frozen=True)
 class Listing:
-    """Scores count only where `kept`. `evidence` is empty while there have been only filters."""
+    """Scores count only where `kept`. `evidence` is empty while there have been only filters.
+
+    `weight` is the one written before a stage's whole query, and counts in a mean or a sum.
+    """
 
     kept: np.ndarray
     score: np.ndarray
     matches: np.ndarray
     evidence: tuple[Evidence, ...]
-    rounds: int = 1
+    rounds: float = 1
     sequels: tuple[Sequel, ...] = ()
+    weight: float = 1
 
     def best(self, snapshot: Snapshot, count: int) -> np.ndarray:
         """Rows by score, then in file and time order."""
@@ -44,7 +48,7 @@ def _joined(old: Listing, new: Listing, kept: np.ndarray, score: np.ndarray, mat
 
 
 def _average(old: Listing, new: Listing) -> Listing:
-    score = (old.score + new.score) / 2
+    score = (old.weight * old.score + new.weight * new.score) / (old.weight + new.weight or 1)
     return _joined(old, new, old.kept, score, (score >= MATCH) | (old.matches & new.matches))
 
 
@@ -58,9 +62,10 @@ def _better(old: Listing, new: Listing) -> Listing:
 
 
 def _sum(old: Listing, new: Listing) -> Listing:
-    score = (old.score * old.kept * old.rounds + new.score) / (old.rounds + 1)
+    before = old.rounds * old.weight
+    score = (before * old.score * old.kept + new.weight * new.score) / (before + new.weight or 1)
     matches = (old.matches & old.kept) | new.matches
-    return replace(_joined(old, new, old.kept | new.kept, score, matches), rounds=old.rounds + 1)
+    return replace(_joined(old, new, old.kept | new.kept, score, matches), rounds=before + new.weight)
 
 
 COMBINE: dict[str, Callable[[Listing, Listing], Listing]] = {

@@ -2,6 +2,7 @@
 
 import bisect
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -193,28 +194,12 @@ class Results:
         return text, tuple(marks), (asked[0].start, asked[-1].end) if asked else None
 
 
-def hits_of_rows(snapshot: Snapshot, rows: np.ndarray, scores: np.ndarray) -> list[Hit]:
+def hits_of_rows(snapshot: Snapshot, rows: Iterable[int], scores: Iterable[float]) -> list[Hit]:
     """Shots that no query found, as hits in the given order."""
     hits = []
-    for rank, (row, score) in enumerate(zip(rows.tolist(), scores.tolist(), strict=True), 1):
-        file, times = (
-            snapshot.info(int(snapshot.file[row])),
-            (float(column[row]) for column in (snapshot.start, snapshot.end, snapshot.keyframe)),
-        )
-        start, end, time = times
-        hits.append(
-            Hit(
-                rank,
-                snapshot.shot_id(row),
-                file.path,
-                start,
-                end,
-                time,
-                score,
-                {},
-                "",
-                offline=file.offline,
-                file=file.id,
-            )
-        )
+    for rank, (row, score) in enumerate(zip(rows, scores, strict=True), 1):
+        file, shot = snapshot.info(int(snapshot.file[row])), snapshot.shot_id(row)
+        start, end, time = (float(column[row]) for column in (snapshot.start, snapshot.end, snapshot.keyframe))
+        hit = Hit(rank, shot, file.path, start, end, time, float(score), {}, "", offline=file.offline, file=file.id)
+        hits.append(hit)
     return hits

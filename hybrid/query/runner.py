@@ -91,9 +91,8 @@ class Runner:
             candidates = snapshot.mask_of(np.unique(snapshot.file[old.kept]).tolist())
         evidence = self._evidence(argument, Search(snapshot, candidates, exact, step.depth))
         kept = candidates if evidence.listed is None else candidates & evidence.listed
-        new = Listing(
-            kept, evidence.score, candidates & evidence.matching(), () if is_filter(argument) else (evidence,)
-        )
+        found = () if is_filter(argument) else (evidence,)
+        new = Listing(kept, evidence.score, candidates & evidence.matching(), found, weight=argument.weight)
         access = {leaf.channel.name: leaf.access for leaf in evidence.leaves() if leaf.channel}
         if operation == "then":
             return followed_by(snapshot, old, new, step.stage.within), access

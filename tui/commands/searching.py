@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import hybrid
 from tui.commands.options import INDEXING, Exact, Force, Format, with_library
-from tui.output import emit, file_name, marked_snippet, plural, say, show_table, span
+from tui.output import emit, file_name, leading_channels, marked_snippet, plural, say, show_table, span
 
 HIT_FIELDS = (
     "rank",
@@ -91,11 +91,10 @@ def _show_hits(hits: "list[hybrid.Hit]", explain: bool, all_metadata: bool) -> N
         ):
             name.append(f"\n{hybrid.printable(about)[:80]}", "dim")
         parts = sorted(hit.channels.items(), key=lambda part: -part[1])
-        strong = [channel for channel, score in parts if score >= 0.5 * parts[0][1]]
         found = (
             "\n".join(f"{channel} {score:.2f} {hit.reasons.get(channel, '')[:60]}" for channel, score in parts)
             if explain
-            else " ".join(strong)
+            else " ".join(leading_channels(hit))
         )
         rows.append(
             {
@@ -123,7 +122,7 @@ def export(
             "-o",
             "--output",
             metavar="OUT",
-            help="A reel (.mp4), timeline (.otio .edl .xml), playlist (.m3u .mpv.edl), sheet (.png .jpg .html) or folder.",
+            help="A reel (.mp4), timeline (.otio .edl .xml), playlist (.m3u .mpv.edl), sheet (.png .html) or folder.",
         ),
     ],
     query: Annotated[list[str] | None, Argument(metavar="[QUERY]")] = None,

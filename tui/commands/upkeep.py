@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 import hybrid
 from tui.commands.options import Format, with_library
-from tui.output import emit, plural, say, show_facts, size
+from tui.output import emit, plural, readable_status, say, show_facts
 
 _MODEL_SETTINGS = ("picture_model", "sentence_model", "parakeet_model", "whisper_model", "device", "language")
 
@@ -23,18 +23,7 @@ def status(
     """Say what is indexed."""
     if not files:
         facts = library.status()
-        shown = facts | {
-            "duration": hybrid.clock(facts["duration"]),
-            "bytes": size(facts["bytes"]),
-            "overlap": str(facts["overlap"]),
-        }
-        emit(
-            [facts],
-            output,
-            lambda: show_facts(
-                {name.replace("bytes", "on disk"): value for name, value in shown.items() if value or name == "files"}
-            ),
-        )
+        emit([facts], output, lambda: show_facts(readable_status(facts)))
         return
     rows = [
         {"id": file.id, "path": file.path, "state": "offline" if file.offline else "partial" if file.problems else "ok"}
@@ -97,7 +86,7 @@ def models(
 ) -> None:
     """Fetch and prepare the models now, so that nothing later needs the network.
 
-    For a machine that is never online, copy the cache folder that `hybrid doctor` names, or give each model as a folder.
+    For a machine that is never online, copy the cache folder that `hybrid doctor` names, or give models as folders.
     """
     if not only_list:
         hybrid.fetch_models(library.settings, library.progress)

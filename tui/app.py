@@ -1,0 +1,188 @@
+"""The application: it owns the library, the background indexer and the themes, and opens the screens."""
+
+import asyncio
+import os
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from textual import work
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+from textual.theme import Theme
+
+import hybrid
+from tui.actions import ACTIONS
+from tui.charts import bar
+from tui.engine import Engine
+from tui.meter import Estimate
+from tui.output import file_name, plural
+from tui.screens.search import SearchScreen
+from tui.widgets.card import plain
+from tui.widgets.picture import picture_kind
+from tui.widgets.status_line import StatusLine
+
+_DARK = Theme(
+    "hybrid-dark", "#6cb6ff", accent="#f69d50", success="#6bc46d", warning="#e3c14b", error="#f47067",
+    foreground="#d6dde6", background="#14171c", surface="#1c2128", panel="#2a313b",
+)  # fmt: skip
+_LIGHT = Theme(
+    "hybrid-light", "#0a5fc2", accent="#bc4c00", success="#1a7f37", warning="#9a6700", error="#cf222e",
+    foreground="#1f2328", background="#ffffff", surface="#f1f3f6", panel="#dde2e8", dark=False,
+)  # fmt: skip
+
+
+class Progressed(Message):
+    """A step of long work, from any thread. None says that the indexer has ended."""
+
+    def __init__(self, step: hybrid.Progress | None) -> None:
+        super().__init__()
+        self.step = step
+
+
+class HybridApp(App[None]):
+    TITLE = "hybrid"
+    CSS_PATH = "app.tcss"
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (120, "wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "low"), (40, "tall")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
+
+    def __init__(self, library: hybrid.Library, paths: Sequence[str] = (), annotate: str | None = None) -> None:
+        super().__init__()
+        self.library, self.engine = library, Engine()
+        self.basket: set[tuple[int, float, float]] = set()
+        self.problems: dict[str, str] = {}
+        self.last_tasks: list[Callable[[], object]] = []
+        self._paths, self._annotate = list(paths), annotate
+        self._indexers: list[hybrid.BackgroundIndexer] = []
+        self._steps: dict[str, hybrid.Progress] = {}
+        self._estimate = Estimate()
+        library.progress = self._report
+        for theme in (_DARK, _LIGHT):
+            self.register_theme(theme)
+        saved = library.notebook.preference("theme")
+        self.theme = saved if saved and saved in self.available_themes else _DARK.name
+
+    def get_default_screen(self) -> Screen[Any]:
+        self.search = SearchScreen()
+        self.search.gallery.set_class(bool(self.library.notebook.preference("view")), "list")
+        return self.search
+
+    def on_mount(self) -> None:
+        self.theme_changed_signal.subscribe(self, lambda theme: self._keep_theme(theme.name))
+        if self._paths:
+            self.index(self._paths)
+        self.call_after_refresh(self._settle_in)
+
+    @work
+    async def _settle_in(self) -> None:
+        """What the first screen can do without, in the order in which it will be missed."""
+        notebook = self.library.notebook
+        self.search.line.history = await self.engine(notebook.history)
+        self.basket = {(clip.file, clip.start, clip.end) for clip in await self.engine(notebook.basket)}
+        self.search.on_screen_resume()
+        if self._annotate:
+            self.search.annotate(self._annotate)
+        self.search.attempt(self.search.learn_words())
+        self.search.attempt(self.engine(self.library.search, "loading the models", 1))
+
+    @work
+    async def _keep_theme(self, name: str) -> None:
+        await self.engine(self.library.notebook.prefer, "theme", name)
+
+    def action_toggle_dark(self) -> None:
+        self.theme = (_LIGHT if self.current_theme.dark else _DARK).name
+
+    def action_help(self) -> None:
+        from tui.screens.help import HelpScreen
+
+        self.push_screen(HelpScreen(getattr(self.screen, "PLACES", ())))
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for action in (action for place in getattr(screen, "PLACES", ()) for action in ACTIONS[place]):
+            if screen.check_action(action.name.partition("(")[0], ()):
+                yield SystemCommand(action.help, f"key: {action.shown_keys}", partial(screen.run_action, action.name))
+        yield SystemCommand("Choose a theme", "from all that Textual has", self.action_change_theme)
+
+    def tell(self, message: str, severity: SeverityLevel = "information") -> None:
+        self.notify(hybrid.printable(message), severity=severity, markup=False)
+
+    @property
+    def indexing(self) -> bool:
+        return bool(self._indexers)
+
+    def index(self, paths: Sequence[str]) -> None:
+        """Index in another process, which ends when this one does."""
+        indexer = hybrid.BackgroundIndexer(self.library.path, paths, self.library.settings)
+        self._indexers.append(indexer)
+        self._report(hybrid.Progress("Indexing"))
+
+        def listen() -> None:
+            try:
+                for step in indexer.progress():
+                    self._report(step)
+            except hybrid.HybridError as error:
+                self.problems[", ".join(paths)] = str(error)
+                self.tell(str(error), "error")
+            self._indexers.remove(indexer)
+            self.post_message(Progressed(None))
+
+        threading.Thread(target=listen, daemon=True).start()
+
+    def _report(self, step: hybrid.Progress) -> None:
+        self.post_message(Progressed(step))
+
+    def on_progressed(self, event: Progressed) -> None:
+        if (step := event.step) is None:
+            self._steps.clear()
+            self._estimate = Estimate()
+            self.search.search(self.search.gallery.cursor, quietly=True)
+        else:
+            self._steps[step.task] = step
+            if step.finished:
+                del self._steps[step.task]
+            if step.problem:
+                self.problems[step.detail] = step.problem
+        self.screen.query(StatusLine).refresh()
+
+    def activity(self, width: int) -> Content:
+        """The work in hand, the failures and the basket, for the status line."""
+        parts = []
+        if self._steps:
+            step = list(self._steps.values())[-1]
+            words = plain(f"{step.task} {file_name(step.detail)[:30] * (width > 130)}".strip(), "$text-primary")
+            done = plain(bar(step.done / step.total, 10), "$primary on $panel") if step.total else Content()
+            parts.append(Content(" ").join([words, done, plain(self._estimate.words(step))]))
+        if self.problems:
+            parts.append(plain(f"{plural(len(self.problems), 'problem')} (i)", "bold $text-error"))
+        if self.basket:
+            parts.append(plain(f"★ {len(self.basket)} in the basket (B)", "$text-warning"))
+        return Content("  ").join(parts)
+
+    def wind_up(self) -> bool:
+        """Stop indexing and write what is left. False if the library is still busy with a long search."""
+        for indexer in list(self._indexers):
+            indexer.stop()
+        self.library.progress = lambda step: None
+        idle = self.engine.finish(3)
+        for task in self.last_tasks:
+            task()
+        return idle
+
+
+def run_app(library: hybrid.Library, paths: Sequence[str], annotate: str | None = None) -> None:
+    picture_kind()
+    app = HybridApp(library, paths, annotate)
+    try:
+        # Unlike App.run, this waits for an export that is still being written.
+        asyncio.run(app.run_async())
+    finally:
+        if not app.wind_up():
+            os._exit(0)
+    if app.return_code:
+        raise SystemExit(app.return_code)

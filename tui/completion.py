@@ -1,0 +1,79 @@
+"""What could come next at the cursor in a query."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+import hybrid
+
+STAGES = {
+    "avg": "keep the list; the mean of both scores",
+    "all": "keep the list; the worse of both scores",
+    "sum": "join the lists; add the scores up",
+    "any": "join the lists; the better of both scores",
+    "rerank": "keep the list; order it by this alone",
+    "new": "start again from this",
+    "only": "keep those that match this",
+    "not": "drop those that match this",
+    "then": "keep those that this follows, within 20s",
+    "more": "more like these shots",
+    "less": "less like these shots",
+    "top": "keep the best so many",
+}
+_MOST = 40
+_VALUE = re.compile(r'(?:^|[\s(*])([a-z]+)(?:\[[^\]]*\])?:(?:(?:"[^"]*"|[^\s,"])*,)*("[^"]*|[^\s,"]*)$')
+
+
+class Completion(NamedTuple):
+    """`text` takes the place of the `replaces` characters before the cursor."""
+
+    text: str
+    replaces: int
+    hint: str = ""
+
+
+def completions(before: str, concepts: Mapping[str, str], files: Iterable[str]) -> list[Completion]:
+    return list(islice(_candidates(before, concepts, files), _MOST))
+
+
+def _candidates(before: str, concepts: Mapping[str, str], files: Iterable[str]) -> Iterator[Completion]:
+    if (value := _VALUE.search(before[-500:])) and value[1] in hybrid.CHANNELS:
+        field, typed = value[1], value[2].removeprefix('"')
+        if field == "concept" and typed not in concepts:
+            names = sorted((name for name in concepts if typed.lower() in name), key=lambda n: not n.startswith(typed))
+            yield from (Completion(name + " ", len(value[2]), concepts[name]) for name in names)
+        elif field == "file":
+            yield from (Completion(_value(name), len(value[2])) for name in files if typed.lower() in name.lower())
+        elif hybrid.CHANNELS[field].takes == "examples":
+            yield from (Completion(_value(path), len(value[2])) for path in paths_like(typed))
+        return
+    if before.count('"') % 2:
+        return
+    word = re.split(r"[\s(*]", before)[-1]
+    begins_stage = before[: len(before) - len(word)].endswith(" | ")
+    if begins_stage:
+        yield from (Completion(f"{name} ", len(word), hint) for name, hint in STAGES.items() if name.startswith(word))
+    if begins_stage or len(word) > 1:
+        for name, channel in hybrid.CHANNELS.items():
+            if name and name.startswith(word):
+                yield Completion(f"{name}:", len(word), channel.summary)
+
+
+def paths_like(typed: str) -> list[str]:
+    """The files and folders whose paths begin with `typed`. A folder ends with a slash."""
+    name = os.path.basename(typed)
+    folder = typed.removesuffix(name)
+    try:
+        with os.scandir(os.path.expanduser(folder) or ".") as entries:
+            fitting = (e for e in entries if e.name.startswith(name) and (name or not e.name.startswith(".")))
+            return sorted(folder + entry.name + "/" * entry.is_dir() for entry in islice(fitting, 5 * _MOST))
+    except (OSError, ValueError):
+        return []
+
+
+def _value(text: str) -> str:
+    """Quoted if it must be. A folder's quote stays open, for the rest of the path."""
+    written = str(hybrid.Term("file", text)).removeprefix("file:")
+    return written.removesuffix('"') if text.endswith("/") else written + " "

@@ -1,0 +1,56 @@
+"""The moments that were kept, for export."""
+
+from textual.app import ComposeResult
+from textual.widgets import Footer, Label
+
+import hybrid
+from tui.output import plural
+from tui.screens.base import MomentsPage
+from tui.screens.dialogs import Choose
+from tui.widgets.card import plain
+from tui.widgets.gallery import Gallery, Pages
+from tui.widgets.status_line import StatusLine
+
+
+class BasketScreen(MomentsPage[None], places=("A moment", "Basket", "Other screens")):
+    """A moment that is taken out stays in view without its star, so that it can be put back."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._gallery, self._status, self._hits = Gallery(self.library, self.engine), StatusLine(), list[hybrid.Hit]()
+
+    def compose(self) -> ComposeResult:
+        yield from (Label("Basket", classes="heading"), self._gallery, self._status, Footer(compact=True))
+
+    def on_mount(self) -> None:
+        self.attempt(self._fill())
+
+    async def _fill(self) -> None:
+        self._hits = [
+            hybrid.Hit(rank, "", clip.path, clip.start, clip.end, clip.time, 0, {}, "", file=clip.file)
+            for rank, clip in enumerate(await self.engine(self.library.notebook.basket), 1)
+        ]
+        self._gallery.show(Pages.of(self._hits))
+        self.on_screen_resume()
+
+    def _kept(self) -> list[hybrid.Hit]:
+        return [hit for hit in self._hits if (hit.file, hit.start, hit.end) in self.hub.basket]
+
+    def on_screen_resume(self) -> None:
+        self._gallery.redraw()
+        kept = self._kept()
+        length = f"{plural(len(kept), 'moment')}, {hybrid.clock(sum(hit.end - hit.start for hit in kept))} in all"
+        self._status.say(plain(length if self._hits else "It is empty. Press b on a hit to keep it."))
+
+    def action_export(self) -> None:
+        self.export(self._kept(), "basket.mp4")
+
+    def action_empty(self) -> None:
+        async def empty() -> None:
+            choices = {"keep": "leave it as it is", "empty": "take every moment out"}
+            if await self.app.push_screen_wait(Choose("Empty the basket?", choices)) == "empty":
+                await self.engine(lambda: list(map(self.library.notebook.discard, self._hits)))
+                self.hub.basket.clear()
+                await self._fill()
+
+        self.attempt(empty())

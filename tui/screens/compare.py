@@ -1,0 +1,79 @@
+"""One need by every method, side by side."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Footer, Label, Static
+
+import hybrid
+from hybrid import evaluation
+from tui.screens.base import MomentsPage
+from tui.widgets.card import plain
+from tui.widgets.gallery import Gallery, Pages
+from tui.widgets.topic_bar import GRADES
+
+_SHARED_DEPTH = 10
+_RUN_DEPTH = 1000
+
+
+class Column(Gallery):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "app.focus_previous", show=False),
+        Binding("right", "app.focus_next", show=False),
+    ]
+
+
+class CompareScreen(MomentsPage[str], places=("A moment", "Compare", "Other screens")):
+    def __init__(self, need: "evaluation.Topic", grades: Mapping[str, int] | None) -> None:
+        super().__init__()
+        self._need, self._grades = need, dict(grades or {})
+        self._columns = {name: Column(self.library, self.engine, card_width=999) for name in evaluation.METHODS}
+        self._heads = {name: Static(name.upper(), classes="method") for name in evaluation.METHODS}
+        self._queries: dict[Column, str] = {}
+        self._finders: Counter[str] = Counter()
+
+    def compose(self) -> ComposeResult:
+        examples = ", ".join(example.source for example in self._need.examples)
+        title = f"Compare: {self._need.text}" + (f"  with the example {examples}" if examples else "")
+        yield Label(plain(title), classes="heading")
+        yield Horizontal(*(Vertical(self._heads[name], column) for name, column in self._columns.items()))
+        yield Label(f"●3 marks a shot that three methods have in their top {_SHARED_DEPTH}.", classes="note")
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self.attempt(self._fill())
+
+    def badge(self, hit: hybrid.Hit) -> Content:
+        shared = plain(f"●{count} " if (count := self._finders[hit.shot]) > 1 else "", "bold $text-accent")
+        return GRADES.get(min(self._grades.get(hit.shot, -1), 1), Content()) + shared + super().badge(hit)
+
+    async def _fill(self) -> None:
+        for name, column in self._columns.items():
+            try:
+                results, ranking, measures = await self.engine(self._run, name)
+            except hybrid.UsageError as error:
+                measures = f"cannot: {error}"
+            else:
+                self._queries[column] = str(results.query)
+                self._finders.update(shot for shot, _ in ranking[:_SHARED_DEPTH])
+                column.show(Pages(results.hits, results.count))
+            self._heads[name].update(plain(name.upper(), "bold $text-primary") + "\n" + plain(measures, "$foreground-muted"))
+        self.on_screen_resume()
+
+    def _run(self, method: str) -> tuple[hybrid.Results, list[tuple[str, float]], str]:
+        results = self.library.query(evaluation.method_query(method, self._need), merge=False)
+        ranking = results.ranking(_RUN_DEPTH)
+        if not any(grade > 0 for grade in self._grades.values()):
+            return results, ranking, f"{results.matches:,} of {results.count:,} match"
+        judgements, run = evaluation.Judgements({"topic": self._grades}), evaluation.Run(method, {"topic": ranking})
+        scores = evaluation.evaluate(judgements, run, ["map", "P_10"]).overall
+        return results, ranking, f"AP {scores['map']:.2f} P10 {scores['P_10']:.1f}"
+
+    def action_take(self) -> None:
+        if isinstance(self.focused, Column) and self.focused in self._queries:
+            self.dismiss(self._queries[self.focused])

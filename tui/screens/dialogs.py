@@ -1,0 +1,108 @@
+"""Small questions: some lines of text, or one of some choices."""
+
+from collections.abc import Callable, Mapping
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.suggester import Suggester
+from textual.widgets import Input, Label, OptionList
+from textual.widgets.option_list import Option
+
+import hybrid
+from tui.completion import paths_like
+from tui.widgets.card import plain
+
+
+class PathSuggester(Suggester):
+    def __init__(self) -> None:
+        super().__init__(use_cache=False, case_sensitive=True)
+
+    async def get_suggestion(self, value: str) -> str | None:
+        return next(iter(paths_like(value)), None)
+
+
+class Ask(ModalScreen[list[str] | None]):
+    """`fields` gives each line's label and first text. `check` gets the answers, and raises to ask again."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)")]
+
+    def __init__(
+        self,
+        title: str,
+        fields: Mapping[str, str],
+        *,
+        note: str = "",
+        check: Callable[..., object] = lambda *answers: None,
+        suggester: Suggester | None = None,
+    ) -> None:
+        super().__init__(classes="dialog")
+        self._heading, self._check = title, check
+        self._inputs = {
+            label: Input(hybrid.printable(text), suggester=suggester, compact=True) for label, text in fields.items()
+        }
+        self._note = Label(plain(note), classes="note")
+
+    def compose(self) -> ComposeResult:
+        with Vertical() as box:
+            box.border_title, box.border_subtitle = plain(self._heading), "enter to accept, esc to cancel"
+            for label, line in self._inputs.items():
+                yield Label(label)
+                yield line
+            yield self._note
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        event.stop()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        event.stop()
+        lines = list(self._inputs.values())
+        if event.input is not lines[-1]:
+            self.focus_next()
+            return
+        answers = [line.value.strip() for line in lines]
+        try:
+            if not answers[0]:
+                raise hybrid.UsageError(f"{next(iter(self._inputs))} is empty.")
+            self._check(*answers)
+        except hybrid.HybridError as error:
+            self._note.update(plain(str(error), "$text-error"))
+        else:
+            self.dismiss(answers)
+
+
+class Choose(ModalScreen[str | None]):
+    """`choices` gives each one's explanation. With `forget`, the delete key removes one."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)"), Binding("delete,x", "forget")]
+
+    def __init__(
+        self, title: str, choices: Mapping[str, str], first: str = "", forget: Callable[[str], None] | None = None
+    ) -> None:
+        super().__init__(classes="dialog")
+        width = max(map(len, choices)) + 2
+        self._names, self._forget = list(choices), forget
+        self._list = OptionList(
+            *(Option(plain(f"{name:<{width}}", "bold") + plain(hint, "dim")) for name, hint in choices.items()),
+            compact=True,
+        )
+        self._heading, self._first = title, first
+
+    def compose(self) -> ComposeResult:
+        with Vertical() as box:
+            box.border_title = plain(self._heading)
+            box.border_subtitle = f"enter to choose, {'x to forget, ' * bool(self._forget)}esc to cancel"
+            yield self._list
+
+    def on_mount(self) -> None:
+        self._list.highlighted = self._names.index(self._first) if self._first in self._names else 0
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.dismiss(self._names[event.option_index])
+
+    def action_forget(self) -> None:
+        if self._forget and (at := self._list.highlighted) is not None:
+            self._forget(self._names.pop(at))
+            self._list.remove_option_at_index(at)

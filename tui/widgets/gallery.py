@@ -1,0 +1,175 @@
+"""Moments as a grid or a list. Only those in view have a widget, and only those near it are fetched."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from textual import events, work
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+
+import hybrid
+from tui.engine import Engine
+from tui.widgets.card import Card, Tile
+from tui.widgets.picture import still_of
+
+if TYPE_CHECKING:
+    from hybrid import Hit
+
+Fetch = Callable[[int, int], "Sequence[Hit]"]
+_FARTHEST_JUMP = 2000
+_MOST_HELD = 400
+
+
+class Pages:
+    """A ranking, read as far as it is looked at. `fetch` takes a limit and an offset; `total` may be too high."""
+
+    def __init__(self, fetch: Fetch, total: int) -> None:
+        self._fetch, self.total = fetch, total
+        self.tiles: dict[int, Tile] = {}
+
+    @classmethod
+    def of(cls, hits: "Sequence[Hit]") -> "Pages":
+        return cls(lambda limit, offset: hits[offset : offset + limit], len(hits))
+
+    def missing(self, wanted: range) -> list[int]:
+        return [at for at in wanted if at < self.total and at not in self.tiles]
+
+    def load(self, library: "hybrid.Library", wanted: range) -> None:
+        if not (missing := self.missing(wanted)):
+            return
+        first, count = missing[0], missing[-1] - missing[0] + 1
+        hits = self._fetch(count, first)
+        near = {at: tile for at, tile in self.tiles.items() if abs(at - first) < _MOST_HELD / 2}
+        self.tiles = near | {at: Tile(hit, still_of(library, hit.file, hit.time)) for at, hit in enumerate(hits, first)}
+        if len(hits) < count:
+            # Merged hits are fewer than their shots, and only reading on shows by how many.
+            self.total = first + len(hits) if hits or not first else self._end_before(first)
+
+    def _end_before(self, past: int) -> int:
+        return bisect_left(range(past), True, key=lambda at: not self._fetch(1, at))
+
+
+class Gallery(Widget, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(key, f"move({across}, {down}, {pages})", show=False)
+        for key, (across, down, pages) in {
+            "left": (-1, 0, 0),
+            "right": (1, 0, 0),
+            "up": (0, -1, 0),
+            "down": (0, 1, 0),
+            "pageup": (0, 0, -1),
+            "pagedown": (0, 0, 1),
+            "home": (-(10**9), 0, 0),
+            "end": (_FARTHEST_JUMP, 0, 0),
+        }.items()
+    ]
+
+    class Selected(Message):
+        """The cursor is on another hit, or on none."""
+
+    class Opened(Message):
+        """The selected hit was clicked twice."""
+
+    def __init__(self, library: "hybrid.Library", engine: Engine, *, card_width: int = 0, id: str | None = None):
+        super().__init__(id=id)
+        self._library, self._engine, self._card_width = library, engine, card_width
+        self.pages = Pages.of([])
+        self.cursor = 0
+        self.badge: Callable[[Hit], Content] = lambda hit: Content()
+        self._cards: list[Card] = []
+        self._top, self._columns, self._rows = 0, 1, 1
+        self._announced: Hit | None = None
+
+    @property
+    def hit(self) -> "Hit | None":
+        tile = self.pages.tiles.get(self.cursor)
+        return tile.hit if tile else None
+
+    @property
+    def in_view(self) -> range:
+        return range(self._top * self._columns, (self._top + self._rows) * self._columns)
+
+    def preload(self, pages: Pages, wanted: range | None = None) -> Pages:
+        """Fetch and draw a screenful, on the engine's thread."""
+        wanted = range(len(self.in_view)) if wanted is None else wanted
+        pages.load(self._library, wanted)
+        for card, at in zip(self._cards, wanted, strict=False):
+            card.picture.prepare(pages.tiles[at].still if at in pages.tiles else None)
+        return pages
+
+    def show(self, pages: Pages, cursor: int = 0) -> None:
+        self.pages = pages
+        self.go_to(cursor)
+
+    def go_to(self, cursor: int) -> None:
+        self.cursor = max(min(cursor, self.pages.total - 1), 0)
+        row = self.cursor // self._columns
+        self._top = min(max(self._top, row - self._rows + 1), row)
+        if self.pages.missing(self.in_view):
+            self._load(self.in_view)
+        else:
+            self.redraw()
+            if self.pages.missing(ahead := range(self.in_view.stop, self.in_view.stop + self._columns)):
+                self._load(ahead)
+
+    @work(exclusive=True, group="tiles")
+    async def _load(self, wanted: range) -> None:
+        try:
+            await self._engine(self.preload, self.pages, wanted)
+        except hybrid.HybridError as error:
+            self.notify(hybrid.printable(str(error)), severity="error", markup=False)
+        else:
+            self.go_to(self.cursor)
+
+    def redraw(self) -> None:
+        for card, at in zip(self._cards, self.in_view, strict=False):
+            tile = self.pages.tiles.get(at)
+            card.show(tile, self.badge(tile.hit) if tile else Content(), selected=at == self.cursor)
+        if self.hit is not self._announced:
+            self._announced = self.hit
+            self.post_message(self.Selected())
+
+    def toggle_view(self) -> None:
+        self.toggle_class("list")
+        self.call_next(self.on_resize)
+
+    async def on_resize(self) -> None:
+        width, height = self.content_size
+        if not width or not height:
+            return
+        if self.has_class("list"):
+            self._columns, card_height = 1, 4 if height < 30 else 6
+        else:
+            self._columns = max(width // (self._card_width or (26 if width < 100 else 31)), 1)
+            card_height = round((width // self._columns - 2) * 9 / 32) + (3 if height < 30 else 4)
+        self._rows = max(round((height + 1) / card_height - 0.2), 1)
+        self.set_class(height >= 30, "roomy")
+        self.styles.grid_size_columns, self.styles.grid_size_rows = self._columns, self._rows
+        self._cards, spare = self._cards[: len(self.in_view)], self._cards[len(self.in_view) :]
+        self._cards += (new := [Card() for _ in range(len(self.in_view) - len(self._cards))])
+        await self.remove_children(spare)
+        await self.mount_all(new)
+        for card in self._cards:
+            card.picture.styles.width = round((card_height - 1) * 32 / 9) if self.has_class("list") else None
+        self._top = 0
+        self.go_to(self.cursor)
+
+    def action_move(self, across: int, down: int, pages: int) -> None:
+        if down < 0 and self.cursor < self._columns:
+            return
+        self.go_to(self.cursor + across + (down + pages * self._rows) * self._columns)
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self.action_move(0, 1, 0)
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self.action_move(0, -1, 0)
+
+    def on_card_clicked(self, event: Card.Clicked) -> None:
+        if (at := self.in_view[self._cards.index(event.card)]) < self.pages.total:
+            self.go_to(at)
+            if event.twice:
+                self.post_message(self.Opened())

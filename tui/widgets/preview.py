@@ -1,0 +1,158 @@
+"""All about one hit: its picture, its neighbours, its place in the file, why it matched and what is said."""
+
+import bisect
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from textual import events, work
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Static
+
+import hybrid
+from tui.charts import bar
+from tui.engine import Engine
+from tui.output import file_name, span
+from tui.widgets.card import MARKED, plain, score_of, sides
+from tui.widgets.picture import Picture, Still, still_of
+
+if TYPE_CHECKING:
+    from hybrid import Hit, Results
+
+_AROUND = 2
+_WORDS_BEFORE, _WORDS_AFTER = 14, 150
+_LEVELS = "▂▃▄▅▆▇█"
+
+
+@dataclass(frozen=True)
+class _Details:
+    hit: "Hit"
+    still: Still | None
+    neighbours: list[Still | None]
+    facts: Content
+    words: Content
+
+
+class Preview(Vertical):
+    """`hit` is what is shown: the selected hit, or one of the shots around it."""
+
+    def __init__(self, library: "hybrid.Library", engine: Engine) -> None:
+        super().__init__()
+        self._library, self._engine = library, engine
+        self.hit: Hit | None = None
+        self._selected: Hit | None = None
+        self._results: Results | None = None
+        self._away = 0
+        self._picture, self._strip = Picture("large"), [Picture(crop=0.3) for _ in range(2 * _AROUND + 1)]
+        self._facts, self._words = Static(id="facts"), Static(id="words")
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="sight"):
+            yield self._picture
+            yield Horizontal(*self._strip, id="strip")
+        with Vertical(id="about"):
+            yield self._facts
+            yield self._words
+
+    def show(self, hit: "Hit | None", results: "Results | None") -> None:
+        self.hit = self._selected = hit
+        self._results, self._away = results, 0
+        self._update()
+
+    def step(self, shots: int) -> None:
+        self._away += shots
+        self._update()
+
+    def on_resize(self) -> None:
+        width, height = self.content_size
+        self.set_class(side_by_side := width > 2.6 * height, "flat")
+        across = width // 2 if side_by_side else width
+        self._picture.styles.height = min(round(across * 9 / 32), height * 2 // (3 if side_by_side else 5))
+        self.query_one("#strip").styles.height = max(round(across / len(self._strip) * 9 / 32), 2)
+        self.call_after_refresh(self._update)
+
+    def on_click(self, event: events.Click) -> None:
+        for at, picture in enumerate(self._strip):
+            if picture.region.contains(event.screen_x, event.screen_y):
+                self.step(at - _AROUND)
+
+    @work(exclusive=True, group="details")
+    async def _update(self) -> None:
+        details = None
+        if self._selected and self.display:
+            try:
+                details = await self._engine(self._gather, self._selected)
+            except hybrid.HybridError:
+                return  # the file has gone, and the search is about to be run again
+            self.hit = details.hit
+        self._picture.show(details and details.still, "♪ no picture" if details and not details.still else "")
+        for at, picture in enumerate(self._strip):
+            picture.show(details.neighbours[at] if details else None)
+        self._facts.update(details.facts if details else "", layout=False)
+        self._words.update(details.words if details else "", layout=False)
+
+    def _gather(self, hit: "Hit") -> _Details:
+        library = self._library
+        shots, file = library.shots(hit.file), library.file(hit.file)
+        own = max(bisect.bisect_right(shots, hit.time + 1e-3, key=lambda shot: shot.start) - 1, 0)
+        at = min(max(own + self._away, 0), len(shots) - 1)
+        self._away = at - own
+        if self._away:
+            [hit] = library.moments([shots[at].shot or ""])
+        neighbours = [
+            still_of(library, hit.file, shots[near].keyframe) if 0 <= near < len(shots) else None
+            for near in range(at - _AROUND, at + _AROUND + 1)
+        ]
+        still = still_of(library, hit.file, hit.time)
+        for picture, shown in zip([self._picture, *self._strip], [still, *neighbours], strict=True):
+            picture.prepare(shown)
+        return _Details(hit, still, neighbours, self._facts_of(hit, file), self._words_of(hit, file))
+
+    def _facts_of(self, hit: "Hit", file: "hybrid.File") -> Content:
+        width = self._facts.content_size.width or 40
+        when = span(hit.start, hit.end) + (f" of {hybrid.clock(file.info.duration)}" if hit.end else "")
+        lines = [
+            sides(plain(file_name(hit.path), "bold"), score_of(hit) + plain(hit.shot, "$foreground-muted"), width),
+            sides(plain(when), plain(" · ".join(["offline"] * hit.offline + [*hit.meta.values()]), "$foreground-muted")
+                  .truncate(max(width - len(when) - 2, 1), ellipsis=True), width),
+            self._timeline(hit, file.info.duration, width),
+            plain(", ".join(name for name, _ in self._library.concepts.of_shot(hit.shot, 5)), "$text-primary"),
+        ]  # fmt: skip
+        for name, score in sorted(hit.channels.items(), key=lambda part: -part[1])[:4]:
+            measure = plain(bar(score, 8), "$success on $panel" if score >= 0.5 else "$foreground-muted on $panel")
+            reason = plain(hit.reasons.get(name, ""), "$foreground-muted")
+            lines.append(plain(f"{name:<9}", "$text-accent") + measure + f" {score:.2f} " + reason)
+        return Content("\n").join(line.truncate(width, ellipsis=True) for line in lines)
+
+    def _timeline(self, hit: "Hit", duration: float, width: int) -> Content:
+        """The whole file: a bar for each match, as high as its score, and a mark for this one."""
+        if not duration:
+            return Content()
+
+        def cell(time: float) -> int:
+            return min(int(time / duration * width), width - 1)
+
+        heights = [0.0] * width
+        ranked = self._results is not None and self._results.is_ranked
+        for start, end, score in self._results.in_file(hit.file) if self._results and ranked else ():
+            for at in range(cell(start), max(cell(end), cell(start) + 1)):
+                heights[at] = max(heights[at], score, 0.01)
+        cells = [(_LEVELS[round(height * 6)], "$success") if height else ("▁", "$foreground 30%") for height in heights]
+        cells[cell(hit.time)] = ("█", "$accent")
+        return Content.assemble(*cells)
+
+    def _words_of(self, hit: "Hit", file: "hybrid.File") -> Content:
+        words = self._library.transcript(hit.file)
+        at = bisect.bisect_left(words, hit.time, key=lambda word: word.start)
+        near = [word for word in words[max(at - _WORDS_BEFORE, 0) : at + _WORDS_AFTER] if word.end > hit.start - 15]
+        lines = []
+        for cue in hybrid.cues_of(near):
+            inside = cue.end > hit.start and cue.start < hit.end
+            marked = [
+                plain(word, MARKED if self._results and self._results.is_asked_for(word, file.language) else "")
+                for word in cue.text.split()
+            ]
+            spoken = Content(" ").join(marked).stylize_before("" if inside else "$foreground-muted")
+            lines.append(plain(hybrid.clock(cue.start) + " ", "$text-primary" if inside else "$foreground-muted") + spoken)
+        return Content("\n").join(lines) or plain("Nothing is said here.", "$foreground-muted")

@@ -1,0 +1,26 @@
+"""The topic that is being judged, and how far the judging has come."""
+
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+from textual.widgets import Static
+
+from tui.widgets.card import plain
+
+if TYPE_CHECKING:
+    from hybrid.evaluation import JudgingSession
+
+GRADES = {1: Content.styled("✓ ", "bold $text-success"), 0: Content.styled("✗ ", "bold $text-error")}
+
+
+class TopicBar(Static):
+    def show(self, session: "JudgingSession | None", *, pooled: bool) -> None:
+        self.display = session is not None
+        if session:
+            grades = list(session.grades.values())
+            tally = f"  {sum(grade > 0 for grade in grades)} relevant, {grades.count(0)} not"
+            self.update(
+                plain(f"Topic {session.topic.id} ({session.at + 1}/{len(session.topics)})  ", "bold $text-accent")
+                + plain(session.topic.text)
+                + plain(tally + (f", {grades.count(-1)} left in the pool" if pooled else ""), "$foreground-muted")
+            )
