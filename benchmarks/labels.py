@@ -1,15 +1,17 @@
 """Queries about `footage/`. All are model-labelled, from contact sheets and transcripts."""
 
-PRESENT = """a rabbit in a meadow|a butterfly|a bird on a branch|a red apple|a squirrel|white flowers|a burrow under a tree
-a stream|pink clouds|a red flower opening|popcorn|a finger|a woman walking in a room|a small white table|a wooden floor
+PRESENT = """a rabbit in a meadow|a butterfly|a bird on a branch|a red apple|a squirrel|white flowers
+a burrow under a tree|a stream|pink clouds|a red flower opening|popcorn|a finger
+a woman walking in a room|a small white table|a wooden floor
 a black and white film|a man in a hat|a snowy mountain|a dragon|a desert|a girl with red hair|an old man with a beard
 a sunset|film credits|a robot|a man with a rifle|a church tower|a man at a computer|a computer mouse|a guitar
 an open book|a music note|a globe|a clapperboard|a copyright symbol|a green circle|a tree trunk|a bald old man
 cables and wires|a stone wall|an explosion|a robotic arm|a web form with check boxes|a chinchilla|a fight in the snow
 a man in a lab coat|a crowd around the earth|a surprised face|a coffee mug|a logo""".replace("\n", "|").split("|")
 
-ABSENT = """a giraffe|a football match|a sailing boat|a pizza|a wedding cake|a train at a station|a horse race|a baby crying
-an airliner landing|a beach with palm trees|a tennis player|a red sports car|a dog catching a frisbee|a cat on a sofa
+ABSENT = """a giraffe|a football match|a sailing boat|a pizza|a wedding cake|a train at a station|a horse race
+a baby crying|an airliner landing|a beach with palm trees|a tennis player|a red sports car|a dog catching a frisbee
+a cat on a sofa
 a penguin|a waterfall|a supermarket aisle|a tractor in a field|a chess board|a violin|a swimming pool|a traffic jam
 a shark|a bicycle|a volcano erupting|a surgeon operating|a pyramid|a bowl of soup|a basketball game|a cow|a lighthouse
 an umbrella|a subway map|a camel|a hot air balloon|sushi|a snake|a police car|a golf course|a piano|a windmill

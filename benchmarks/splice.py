@@ -79,7 +79,7 @@ def splice(pool: list[list[np.ndarray]], target: Path, seed: int) -> None:
     truth: list[tuple[int, int, str]] = []
     with av.open(str(target), "w") as container:
         stream = container.add_stream("libx264", RATE, options={"crf": "26", "preset": "veryfast"})
-        stream.width, stream.height = SIZE
+        stream.codec_context.width, stream.codec_context.height = SIZE
         for picture in _edit(pool, random.Random(seed), truth):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))
         container.mux(stream.encode())

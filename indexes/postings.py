@@ -53,4 +53,4 @@ def find_run(column: np.ndarray, keys: list[int], anchor: int, places: np.ndarra
     starts = starts[(starts >= 0) & (starts + len(keys) <= len(column))]
     for offset, key in enumerate(keys):
         starts = starts[column[starts + offset] == np.uint64(key)]
-    return starts
+    return np.asarray(starts)

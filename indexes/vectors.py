@@ -72,7 +72,7 @@ class VectorTable:
         distances = self.products(-2 * queries, rows, exact=exact)
         distances += (self.squares if rows is None else self.squares[rows])[:, None]
         distances += np.square(queries).sum(1)
-        return np.maximum(distances, 0, out=distances)
+        return np.asarray(np.maximum(distances, 0, out=distances))
 
     @cached_property
     def sample(self) -> np.ndarray:

@@ -26,12 +26,12 @@ def run_on_cluster(jobs: Iterable[tuple[int, Job]], address: str) -> Iterator[Ou
         raise HybridError("--cluster needs Dask: install this package with its `cluster` extra.") from None
     logging.getLogger("distributed").setLevel(logging.ERROR)
     try:
-        client: Any = Client(address, timeout=15, set_as_default=False)  # type: ignore[no-untyped-call]
+        client: Any = Client(address, timeout=15, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise HybridError(f"No Dask scheduler answers at {address}: {error}") from None
     with client:
-        waiting, numbers = iter(jobs), {}
-        running: Any = as_completed(loop=client.loop)  # type: ignore[no-untyped-call]
+        waiting, numbers = iter(jobs), dict[str, int]()
+        running: Any = as_completed(loop=client.loop)
 
         def top_up() -> None:
             # Few jobs are out at once, so that finished records never pile up on the workers.

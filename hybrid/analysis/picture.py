@@ -107,7 +107,7 @@ def scan_video(job: Job, kit: Kit, advance: Callable[[float], None], clip: tuple
     sampler = Sampler(source)
     with Media(job.path) as media:
         stream = media.picture_stream()
-        stream.thread_type, stream.thread_count = "AUTO", kit.runtime.streams
+        stream.codec_context.thread_type, stream.codec_context.thread_count = "AUTO", kit.runtime.streams
         viewer = Viewer(stream)
 
         def keep(chosen: Candidate) -> None:

@@ -45,7 +45,7 @@ def example_rows(snapshot: Snapshot, example: Example) -> range | None:
                 f"There is no file {source}." + "".join(f" Did you mean {name}?" for name in nearest), source
             )
         file = named.id
-    if file not in snapshot.rows_of:
+    if file is None or file not in snapshot.rows_of:
         return None
     return (
         snapshot.rows_of[file]

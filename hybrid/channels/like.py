@@ -59,7 +59,9 @@ def score(search: Search, term: Term) -> Evidence:
         if not space.basis.euclidean:
             return from_cosines(space.table.products(queries[some], candidates, exact=search.exact))
         usual = 2 * float(np.square(space.table.sample).sum(1).mean()) + 1e-9
-        return np.exp2(-2 / usual * space.table.squared_distances(queries[some], candidates, exact=search.exact))
+        return np.asarray(
+            np.exp2(-2 / usual * space.table.squared_distances(queries[some], candidates, exact=search.exact))
+        )
 
     def explain(row: int) -> str:
         vectors = space.table[snapshot.frame_rows(np.array([row]))]

@@ -1,6 +1,6 @@
 """`looks:` low-level features, in any weighting (Smith et al. 2001, sections 2.2 and 3.1)."""
 
-from collections import Counter
+from collections import defaultdict
 
 import numpy as np
 
@@ -16,7 +16,7 @@ _EVEN_DISTANCE = 0.35  # squared; unrelated pictures are about 1 apart
 
 
 def _weights(term: Term) -> dict[str, float]:
-    weights: dict[str, float] = Counter()
+    weights: dict[str, float] = defaultdict(float)
     for name, _ in term.options:
         for part in COMBINED if name == "combined" else [name] if name in DESCRIPTORS else []:
             weights[part] += number(term, name, 1) / (len(COMBINED) if name == "combined" else 1)

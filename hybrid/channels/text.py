@@ -60,8 +60,8 @@ def score(search: Search, term: Term) -> Evidence:
         sureness.append((np.concatenate(places), np.repeat([sure for _, sure in readings], list(map(len, places)))))
     frames = np.unique(np.concatenate([places for places, _ in sureness]))
     table = np.zeros((len(words), len(frames)), np.float32)
-    for row, (places, sure) in zip(table, sureness, strict=True):
-        row[frames.searchsorted(places)] = sure
+    for row, (read_in, sure) in zip(table, sureness, strict=True):
+        row[frames.searchsorted(read_in)] = sure
     # Plain text did not ask for words on screen, so a near miss there is more likely another word.
     values = np.average(table**3 if term.field == PLAIN else table, 0, [len(word) for word in words]) ** 2
     evidence = by_best_frame(snapshot, 0.9 * values, frames)

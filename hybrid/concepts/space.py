@@ -106,7 +106,7 @@ class ModelSpace:
         return centre, matrix.astype(np.float32)
 
     def vectors(self, frames: FrameTable, rows: np.ndarray) -> np.ndarray:
-        return self.placed(self.confidences(frames, rows)) * self.covers(frames)[rows, None]
+        return np.asarray(self.placed(self.confidences(frames, rows)) * self.covers(frames)[rows, None])
 
     def placed(self, confidences: np.ndarray) -> np.ndarray:
         centre, matrix = self._mapping
@@ -146,7 +146,7 @@ class ModelSpace:
 
 
 def _validity(concept: Concept) -> float:
-    measured = concept.detector and concept.detector.facts["validity"]
+    measured = concept.detector.facts["validity"] if concept.detector else None
     return _UNMEASURED_VALIDITY if measured is None else float(measured)
 
 

@@ -184,7 +184,7 @@ class Concepts:
 
     def export_detectors(self, names: Iterable[str], path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write concepts with their detectors, as plain arrays, for another library."""
-        lexicon, facts, arrays = Lexicon(self._database), [], {}
+        lexicon, facts, arrays = Lexicon(self._database), [], dict[str, np.ndarray]()
         for concept in map(lexicon.named, names):
             facts.append(
                 [
@@ -219,9 +219,8 @@ class Concepts:
         with self._database.transaction():
             for concept in concepts:
                 if concept.detector and not trained(concept, frames):
-                    raise UsageError(
-                        f"{concept.name} was trained on {concept.detector.facts['model']}, which this library does not use."
-                    )
+                    model = concept.detector.facts["model"]
+                    raise UsageError(f"{concept.name} was trained on {model}, which this library does not use.")
                 name = self.add(concept.name, concept.description)
                 self._store(Concept(name, concept.description, Lexicon(self._database)[name].parent, concept.detector))
         return [concept.name for concept in concepts]

@@ -58,7 +58,7 @@ def _read(path: Path, rate: float | None) -> list[Transition]:
 
 
 def match_boundaries(reference: list[Transition], found: list[Transition]) -> list[dict[str, object]]:
-    """One-to-one matches within `TOLERANCE` frames. A match counts under the reference's kind, an insertion under its own."""
+    """One-to-one, within `TOLERANCE` frames. A match counts under the reference's kind, an insertion under its own."""
     left, matched = sorted(found), []
     for truth in sorted(reference, key=lambda truth: truth.last):
         if near := next(

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hybrid.errors import UsageError
 from hybrid.evaluation.lines import mistake, number, records
@@ -24,7 +24,7 @@ _RANGE_COLUMNS = {
 
 @dataclass
 class Judgements:
-    """By topic and shot. A negative relevance is pooled but not judged. Each of `items` is the shots of one time range."""
+    """By topic and shot. A negative relevance is pooled but unjudged. Each of `items` is a time range's shots."""
 
     relevance: dict[str, dict[str, int]] = field(default_factory=dict)
     strata: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -32,11 +32,13 @@ class Judgements:
 
     def text(self) -> str:
         return "".join(
-            f"{topic} 0 {shot} {grade}\n" for topic, shots in list(self.relevance.items()) for shot, grade in list(shots.items())
+            f"{topic} 0 {shot} {grade}\n"
+            for topic, shots in list(self.relevance.items())
+            for shot, grade in list(shots.items())
         )
 
     def renamed(self, topics: set[str]) -> tuple["Judgements", list[str]]:
-        """These judgements under the ids that `topics` use, and what had to be assumed. Ids that never meet are an error."""
+        """These judgements under the ids that `topics` use, and what was assumed. Ids that never meet are an error."""
         if not topics or topics & self.relevance.keys():
             return self, []
         rules: dict[str, Callable[[str], str]] = {
@@ -48,16 +50,16 @@ class Judgements:
             names = {topic: theirs.get(rule(topic), topic) for topic in self.relevance}
             if (met := topics & set(names.values())) and len(set(names.values())) == len(names):
                 example = next(topic for topic in names if names[topic] in met)
-                relevance, strata, items = (
-                    {names[topic]: value for topic, value in table.items()}
-                    for table in (self.relevance, self.strata, self.items)
-                )
-                return Judgements(relevance, strata, items), [
-                    f"Topic ids were matched {wording}: {example} is taken as {names[example]}."
-                ]  # type: ignore[arg-type]
+                note = f"Topic ids were matched {wording}: {example} is taken as {names[example]}."
+                tables = (self.relevance, self.strata, self.items)
+                return Judgements(*(_rekeyed(table, names) for table in tables)), [note]
         raise UsageError(
             f"No topic is in both the run ({_some(topics)}) and the judgements ({_some(set(self.relevance))})."
         )
+
+
+def _rekeyed(table: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
+    return {names[topic]: value for topic, value in table.items()}
 
 
 def _some(topics: set[str]) -> str:
@@ -110,11 +112,8 @@ def _from_lines(text: str, path: Path) -> Judgements:
     judgements, width = Judgements(), 0
     for line, cells in records(text):
         if len(cells) not in (4, 5) or len(cells) != (width := width or len(cells)):
-            raise mistake(
-                path,
-                line,
-                f"{len(cells)} columns, where judgements have {width or 4}: topic 0 shot {'stratum ' * (width == 5)}relevance",
-            )
+            layout = f"topic 0 shot {'stratum ' * (width == 5)}relevance"
+            raise mistake(path, line, f"{len(cells)} columns, where judgements have {width or 4}: {layout}")
         topic, shot = cells[0], cells[2]
         if (grade := _grade(cells[-1])) is None:
             raise mistake(path, line, f"the relevance {cells[-1]!r} is not a whole number")

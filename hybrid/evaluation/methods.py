@@ -66,9 +66,8 @@ def _filled(template: Query, topic: Topic) -> Query:
 def method_query(method: str, topic: Topic) -> Query:
     """The query for a topic. `method` is one of `METHODS`, or a template with `{text}`, `{examples}` or `{id}`."""
     if method not in METHODS and not any(placeholder in method for placeholder in ("{text}", "{examples}", "{id}")):
-        raise UsageError(
-            f"{method!r} is neither a method nor a template with {{text}} or {{examples}}.{suggestion(method, tuple(METHODS))}"
-        )
+        hint = suggestion(method, tuple(METHODS))
+        raise UsageError(f"{method!r} is neither a method nor a template with {{text}} or {{examples}}.{hint}")
     *preferred, last = METHODS.get(method, (method,))
     for template in preferred:
         try:
@@ -126,9 +125,8 @@ def run_topics(
     if "said" in (term.field for term in terms_of(as_query(METHODS.get(method, (method,))[0]))):
         sources = [file.transcript for file in library.files() if file.words]
         if written := sum(source in ("subtitles", "embedded") for source in sources):
-            run.notes.append(
-                f"{run.name}: subtitles stood in for speech recognition in {written} of {len(sources)} files with words."
-            )
+            share = f"{written} of {len(sources)} files with words"
+            run.notes.append(f"{run.name}: subtitles stood in for speech recognition in {share}.")
     return run
 
 

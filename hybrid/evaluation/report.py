@@ -21,9 +21,12 @@ _LATEX = {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
 }
-_STYLE = """body{font:15px/1.5 system-ui,sans-serif;max-width:62rem;margin:2rem auto;padding:0 1rem;color:#1c2127;background:#fff}
-table{border-collapse:collapse;margin:1rem 0;font-variant-numeric:tabular-nums}td,th{padding:.25rem .7rem;text-align:right}
-th{border-bottom:2px solid #1c2127}tr:nth-child(even){background:#f2f4f7}td:first-child,th:first-child{text-align:left}svg{width:100%;height:auto}"""
+_STYLE = """body{font:15px/1.5 system-ui,sans-serif;max-width:62rem;margin:2rem auto;padding:0 1rem;
+color:#1c2127;background:#fff}
+table{border-collapse:collapse;margin:1rem 0;font-variant-numeric:tabular-nums}
+td,th{padding:.25rem .7rem;text-align:right}
+th{border-bottom:2px solid #1c2127}tr:nth-child(even){background:#f2f4f7}
+td:first-child,th:first-child{text-align:left}svg{width:100%;height:auto}"""
 
 
 def _cell(value: object) -> str:
@@ -110,11 +113,12 @@ def save_report(comparison: "Comparison", path: str | os.PathLike[str], *, force
         _draw(comparison, chart := io.StringIO(), "svg")
         measure = html.escape(comparison.measure)
         by_topic = [{"topic ": topic} | values for topic, values in comparison.topics.items()]
+        notes = "".join(f"<li>{html.escape(printable(note))}</li>" for note in comparison.notes)
         draft.write_text(
             f"""<!doctype html><meta charset="utf-8"><title>Comparison of runs</title><style>{_STYLE}</style>
 <h1>Comparison of runs</h1><p>{len(by_topic)} topics. Low and high bound the 95% bootstrap interval of {measure}.
 Wins, losses and p are against the first run, by a paired randomisation test with Holm's correction.</p>
-{table_text(comparison.summary, "html")}<ul>{"".join(f"<li>{html.escape(printable(note))}</li>" for note in comparison.notes)}</ul>
+{table_text(comparison.summary, "html")}<ul>{notes}</ul>
 {chart.getvalue()[chart.getvalue().index("<svg") :]}
 <h2>Every pair</h2>{table_text(comparison.pairs, "html")}<h2>{measure} by topic</h2>{table_text(by_topic, "html")}
 """,

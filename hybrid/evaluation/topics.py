@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from hybrid.errors import UsageError
 from hybrid.evaluation.lines import mistake
@@ -99,7 +100,7 @@ def _table(text: str, path: Path) -> Iterator[tuple[int, Topic]]:
         elif not start or not identified[number - 1]:
             raise mistake(path, at, "this line does not begin with a topic id, as the others do")
         elif start[2] in ("\t", ",", ";"):
-            quoting = csv.QUOTE_MINIMAL if line.count('"') % 2 == 0 else csv.QUOTE_NONE
+            quoting: Any = csv.QUOTE_MINIMAL if line.count('"') % 2 == 0 else csv.QUOTE_NONE
             _, need, *rest = [
                 *next(csv.reader([line[:100_000]], delimiter=start[2], skipinitialspace=True, quoting=quoting)),
                 "",

@@ -71,11 +71,11 @@ def _page(library: "Library", clips: list[Clip], captions: list[tuple[str, str]]
             else '<div class="blank"></div>'
         )
         link = html.escape(f"{Path(clip.path).as_uri()}#t={clip.start:.2f},{clip.end:.2f}")
-        figures.append(
-            f'<figure><a href="{link}">{picture}</a><figcaption><b>{html.escape(name)}</b><p>{html.escape(detail)}</p></figcaption></figure>'
-        )
+        caption = f"<figcaption><b>{html.escape(name)}</b><p>{html.escape(detail)}</p></figcaption>"
+        figures.append(f'<figure><a href="{link}">{picture}</a>{caption}</figure>')
     title = html.escape(title)
-    return f'<!doctype html><meta charset="utf-8"><title>{title}</title><style>{_STYLE}</style><h1>{title}</h1><main>{"".join(figures)}</main>\n'
+    head = f'<!doctype html><meta charset="utf-8"><title>{title}</title><style>{_STYLE}</style>'
+    return f"{head}<h1>{title}</h1><main>{''.join(figures)}</main>\n"
 
 
 def draw_map(library: "Library", clusters: list["Cluster"], points: list[tuple[float, float, int]], path: Path) -> None:

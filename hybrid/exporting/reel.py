@@ -43,13 +43,8 @@ def write_reel(cuts: list[Cut], path: Path, advance: Callable[[float], None]) ->
                     if video:
                         output.mux(video.encode(_video_frame(picture, width, height, written + number, rate)))
                     if audio:
-                        output.mux(
-                            audio.encode(
-                                _audio_frame(
-                                    sound[:, edges[number] - edges[0] : edges[number + 1] - edges[0]], edges[number]
-                                )
-                            )
-                        )
+                        samples = sound[:, edges[number] - edges[0] : edges[number + 1] - edges[0]]
+                        output.mux(audio.encode(_audio_frame(samples, edges[number])))
                     advance((written + number + 1) / sum(counts))
                 written += count
             for stream in filter(None, (video, audio)):
@@ -60,10 +55,9 @@ def write_reel(cuts: list[Cut], path: Path, advance: Callable[[float], None]) ->
 
 def _video_stream(output: Any, rate: Fraction, width: int, height: int) -> Any:
     stream = output.add_stream("libx264", rate, options={"crf": "18", "preset": "veryfast"})
-    stream.width, stream.height, stream.pix_fmt, stream.thread_type = width, height, "yuv420p", "AUTO"
-    stream.codec_context.colorspace = stream.codec_context.color_primaries = stream.codec_context.color_trc = (
-        1  # BT.709
-    )
+    codec = stream.codec_context
+    codec.width, codec.height, codec.pix_fmt, codec.thread_type = width, height, "yuv420p", "AUTO"
+    codec.colorspace = codec.color_primaries = codec.color_trc = 1  # BT.709
     return stream
 
 
@@ -73,7 +67,7 @@ def _pictures(cut: Cut, rate: Fraction, count: int) -> Iterator[np.ndarray]:
     picture, given = read_photo(clip.path, 1920) if file.info.kind == "image" else np.zeros((2, 2, 3), np.uint8), 0
     if file.info.kind == "video":
         # A little way into each frame, so that times which a container has rounded do not pick the one before.
-        nudge = 0.2 / max(rate, min(Fraction(file.info.frame_rate or 0), 240))
+        nudge = 0.2 / max(float(rate), min(float(Fraction(file.info.frame_rate or 0)), 240.0))
         with closing(pictures_from(clip.path, clip.start + nudge, _LONGEST_SIDE)) as source:
             for _, until, picture in source:
                 while given < count and clip.start + given / rate + nudge < until:

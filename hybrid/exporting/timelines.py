@@ -13,11 +13,11 @@ from hybrid.exporting.clips import Cut, usual_rate
 from hybrid.library.files import File
 from hybrid.textfiles import printable
 
-_TIMECODE_RATES = (Fraction(24000, 1001), 24, 25, Fraction(30000, 1001), 30, 48, 50, Fraction(60000, 1001), 60)
+_TIMECODE_RATES = (24000 / 1001, 24.0, 25.0, 30000 / 1001, 30.0, 48.0, 50.0, 60000 / 1001, 60.0)
 
 
 def _timecode_rate(rate: Fraction) -> float:
-    return float(min(_TIMECODE_RATES, key=lambda standard: abs(standard - rate)))
+    return min(_TIMECODE_RATES, key=lambda standard: abs(standard - rate))
 
 
 def _first_frame(file: File, rate: float) -> int:
@@ -28,7 +28,7 @@ def _first_frame(file: File, rate: float) -> int:
     except ValueError:
         return 0
     # Timecode counts nominal seconds, so 01:00:00:00 stays that at another rate.
-    return round(start.value * round(rate) / round(own))
+    return round(float(start.value) * round(rate) / round(own))
 
 
 def _source_range(cut: Cut, rate: float) -> TimeRange:
@@ -85,9 +85,10 @@ def _edl(cuts: list[Cut], name: str, rate: float) -> str:
         source = _source_range((clip, file), rate)
         reel = re.sub(r"[^A-Z0-9]", "", Path(clip.path).stem.upper())[:4] + f"{file.id % 10_000:04}"
         tracks = "AA" if file.info.kind == "audio" else "AA/V" if file.info.has_sound else "V"
+        times = f"{stamps(source, drops(file))} {stamps(TimeRange(position, source.duration), record_drops)}"
         lines += [
             "",
-            f"{number:03}  {reel:<8} {tracks:<5} C        {stamps(source, drops(file))} {stamps(TimeRange(position, source.duration), record_drops)}",
+            f"{number:03}  {reel:<8} {tracks:<5} C        {times}",
             f"* FROM CLIP NAME: {printable(Path(clip.path).name)}",
             f"* FROM CLIP: {printable(clip.path)}",
         ]

@@ -48,7 +48,8 @@ def grid_histogram(colours: np.ndarray) -> np.ndarray:
 
 def wavelet_energy(grey: np.ndarray) -> np.ndarray:
     """The variance of the three detail bands at each of four scales."""
-    image, variances = grey.astype(np.float32) / 16, []
+    image: np.ndarray = grey.astype(np.float32) / 16
+    variances = []
     for _ in range(4):
         image, *details = (
             cv2.sepFilter2D(image, -1, across, down, borderType=cv2.BORDER_REFLECT)[::2, ::2]

@@ -31,5 +31,5 @@ COMBINED = ("correlogram", "cooccurrence", "edge", "shape")
 def points(name: str, descriptors: Mapping[str, np.ndarray]) -> np.ndarray:
     """One point for each row of the descriptor `name`, which may also be `combined`."""
     if name == "combined":
-        return np.concatenate([points(part, descriptors) for part in COMBINED], axis=-1) / 2
+        return np.asarray(np.concatenate([points(part, descriptors) for part in COMBINED], axis=-1) / 2)
     return _PLACES[name](descriptors[name].astype(np.float32)).astype(np.float32)

@@ -52,7 +52,7 @@ def stop_words(language: str) -> frozenset[str]:
 
 
 def guess_language(words: Iterable[str], stated: str | None = None) -> str:
-    """The language of a text, by its script or its stop words. The `stated` one, or English, wins unless clearly beaten."""
+    """A text's language, by its script or stop words. The `stated` one, or English, wins unless clearly beaten."""
     text = folded(" ".join(words)[:20_000])
     for language, (first, last) in _SCRIPTS.items():
         if sum(first <= character <= last for character in text) > 0.1 * len(text):
@@ -105,7 +105,7 @@ def _spacy_lemmas(language: str) -> Iterable[tuple[str, str]]:
 
     tables = registry.lookups.get(language) if language in registry.lookups else {}
     for name in sorted((name for name in tables if name.startswith("lemma_lookup")), key=len):
-        pairs = load_language_data(tables[name]).items()  # type: ignore[union-attr]
+        pairs = load_language_data(tables[name]).items()
         # Where folding makes two forms one, the form that needed no folding speaks for both.
         for form, lemma in sorted(pairs, key=lambda pair: folded(pair[0]) != pair[0]):
             yield folded(form), folded(lemma if isinstance(lemma, str) else lemma[0])

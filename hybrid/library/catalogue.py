@@ -21,7 +21,7 @@ def import_catalogue(database: Database, path: Path) -> tuple[int, list[str]]:
     numeric = [match for row in rows if (match := _NUMERIC_DAY.fullmatch(row["date"]))]
     # One date that can be read only one way settles the order for the whole table.
     orders = {"day" for m in numeric if int(m[1]) > 12 or m[2] == "."} | {"month" for m in numeric if int(m[3]) > 12}
-    entries, unknown = {}, []
+    entries, unknown = dict[int, dict[str, str]](), []
     for row in rows:
         cells = {name: cell for name, cell in row.cells.items() if name != "file" and cell}
         if row["date"]:

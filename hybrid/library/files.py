@@ -2,11 +2,13 @@
 
 import fnmatch
 import json
+import operator
 import os
 import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from hybrid.errors import UsageError
@@ -104,8 +106,8 @@ class FileFinder:
         parts = _plain(name).split("/")[::-1]
         agreement: dict[int, dict[int, File]] = {}
         for path, file in self._by_name.get(parts[0], ()):
-            shared = os.path.commonprefix([parts[1:], path.split("/")[-2::-1]])
-            agreement.setdefault(len(shared), {})[file.id] = file
+            shared = takewhile(bool, map(operator.eq, parts[1:], path.split("/")[-2::-1]))
+            agreement.setdefault(sum(shared), {})[file.id] = file
         best = list(agreement[max(agreement)].values()) if agreement else []
         if len(best) > 1:
             raise UsageError(f"{place and place + ': '}{len(best)} files are called {name}; give more of its path.")

@@ -90,7 +90,7 @@ class FrameTable:
     def centre(self) -> np.ndarray:
         """What all embeddings share. In a tiny library that is mostly the frames themselves, so it is shrunk."""
         total: np.ndarray = self.pictures[self.sample_rows].sum(0)
-        return total / (len(self.sample_rows) + 2)
+        return np.asarray(total / (len(self.sample_rows) + 2))
 
     @cached_property
     def off_centre(self) -> np.ndarray:

@@ -16,7 +16,8 @@ _PLACED = "revision > 0 AND id IN (SELECT file FROM paths)"
 
 def status(database: Database) -> dict[str, Any]:
     [(files, shots, words, seconds, partial, unseen, unheard)] = database.rows(
-        f"""SELECT count(*), total(shots), total(words), total(json_extract(info, '$.duration')), total(problems != '[]'),
+        f"""SELECT count(*), total(shots), total(words), total(json_extract(info, '$.duration')),
+        total(problems != '[]'),
         total(json_extract(recipes, '$.has_picture') AND json_extract(recipes, '$.picture') IS NULL),
         total(json_extract(recipes, '$.speech.skipped')) FROM files WHERE {_PLACED}"""
     )

@@ -100,7 +100,7 @@ class Snapshot:
             places = [(int(match[1]), int(match[2]))]
         for file, number in places:
             if number <= len(rows := self.rows_of.get(file, ())) and self.shot_id(rows[number - 1]) == shot:
-                return rows[number - 1]
+                return int(rows[number - 1])
         return None
 
     def rows_between(self, file: int, start: float, end: float) -> range:
@@ -132,7 +132,7 @@ class StoredFrames(FrameTable):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot.columns, snapshot.kit, self._stored_thumbnail)
         self._database = snapshot.database
-        self._folder = snapshot.columns.folder / snapshot.columns.notes["generation"]
+        self._folder: Path = snapshot.columns.folder / snapshot.columns.notes["generation"]
         if not snapshot.live.all():
             self.live = snapshot.live[self.shot]
 

@@ -48,9 +48,9 @@ class Media:
         streams = [stream for stream in self.container.streams.video if not stream.disposition & stills]
         if streams and not (streams := [stream for stream in streams if stream.codec_context]):
             raise MediaError("its picture is in a format that cannot be decoded")
-        best = max(streams, key=lambda s: (_is_default(s), s.width * s.height), default=None)
-        if best and best.width * best.height > VIDEO_PIXELS:
-            raise MediaError(f"its {best.width}x{best.height} picture is past the limit of 8192x8192")
+        best = max(streams, key=lambda stream: (_is_default(stream), _pixels(stream)), default=None)
+        if best and _pixels(best) > VIDEO_PIXELS:
+            raise MediaError("its picture is past the limit of 8192x8192")
         return best
 
     def sound_stream(self, track: int | None = None) -> Any:
@@ -162,6 +162,10 @@ class Media:
         except av.FFmpegError:
             self.damage += 1
         yield None
+
+
+def _pixels(stream: Any) -> int:
+    return int(stream.codec_context.width * stream.codec_context.height)
 
 
 def _is_default(stream: Any) -> bool:

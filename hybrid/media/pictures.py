@@ -1,7 +1,7 @@
 """Frames and photographs as a viewer sees them: upright, square-pixelled, in ordinary colour."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import Any
 
 import cv2
@@ -32,7 +32,7 @@ class Viewer:
     def glance(self, frame: Any, width: int, height: int) -> np.ndarray:
         """A quick, tiny version for comparing frames, with no corrections."""
         sampled = self._tiny.reformat(frame, 3 * width, 3 * height, "rgb24", interpolation="POINT", threads=1)
-        return cv2.resize(sampled.to_ndarray(), (width, height), interpolation=cv2.INTER_AREA)
+        return np.asarray(cv2.resize(sampled.to_ndarray(), (width, height), interpolation=cv2.INTER_AREA))
 
     def picture(self, frame: Any, longest: int) -> np.ndarray:
         width = frame.width * self._pixel_aspect
@@ -124,12 +124,12 @@ def read_photo(path: str, longest: int) -> np.ndarray:
         return shrunk(np.asarray(upright.convert("RGB")), longest)
 
 
-def pictures_from(path: str, start: float, longest: int) -> Iterator[tuple[float, float, np.ndarray]]:
+def pictures_from(path: str, start: float, longest: int) -> Generator[tuple[float, float, np.ndarray], None, None]:
     """Each frame from the one showing at `start`, with the times between which it shows."""
     with Media(path) as media:
         if (stream := media.picture_stream()) is None:
             return
-        stream.thread_type = "AUTO"
+        stream.codec_context.thread_type = "AUTO"
         viewer = Viewer(stream)
         shown = None
         for time, end, frame in media.frames(stream, start):

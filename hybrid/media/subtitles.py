@@ -61,7 +61,7 @@ def embedded_tracks(path: str) -> list[Track]:
     from hybrid.media.container import Media
 
     with Media(path) as media:
-        streams = [s for s in media.container.streams.subtitles if s.codec_context and s.codec.text_sub]
+        streams = [s for s in media.container.streams.subtitles if s.codec_context and s.codec_context.codec.text_sub]
         cues: dict[int, list[Word]] = {stream.index: [] for stream in streams}
         try:
             for packet in media.container.demux(streams) if streams else ():

@@ -31,7 +31,7 @@ class PictureEncoder:
         from PIL import Image
 
         size = (self.side, self.side)
-        batch = np.stack([Image.fromarray(p).resize(size, Image.Resampling.BILINEAR) for p in pictures])
+        batch = np.stack([np.asarray(Image.fromarray(p).resize(size, Image.Resampling.BILINEAR)) for p in pictures])
         batches = batch[:, None] if self.model.runtime.device == "cpu" else [batch]
         network = self.model.network("picture")
         return unit(np.concatenate([network(part)[0] for part in batches]))

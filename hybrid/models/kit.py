@@ -33,10 +33,10 @@ class Kit:
         }
         self.width = runtime.streams or 1
         self.pool = ThreadPoolExecutor(self.width)
-        self._loaded: dict[type, Any] = {}
-        self._locks: dict[type, threading.Lock] = {}
+        self._loaded: dict[object, Any] = {}
+        self._locks: dict[object, threading.Lock] = {}
 
-    def _once(self, kind: type[T], *arguments: object) -> T:
+    def _once(self, kind: Callable[..., T], *arguments: object) -> T:
         with self._locks.setdefault(kind, threading.Lock()):
             if kind not in self._loaded:
                 self._loaded[kind] = kind(*arguments, self.runtime)

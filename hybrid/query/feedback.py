@@ -1,6 +1,6 @@
 """Relevance feedback, in the spaces that the query has used: pictures, low-level features, or speech."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 
 import numpy as np
@@ -50,7 +50,9 @@ def _by_frames(search: Search, judged: Judged, source: str) -> np.ndarray | None
 
     def kernel(some: slice, among: np.ndarray | None) -> np.ndarray:
         if source == "picture":
-            return np.exp(2.5 * (frames.centred_cosines(frames.pictures[rows[some]], among, exact=search.exact) - 1))
+            return np.asarray(
+                np.exp(2.5 * (frames.centred_cosines(frames.pictures[rows[some]], among, exact=search.exact) - 1))
+            )
         parts = (
             weight * frames.looks(name).squared_distances(frames.looks(name)[rows[some]], among, exact=search.exact)
             for name, weight in USUAL_WEIGHTS.items()
@@ -77,7 +79,7 @@ def _by_meaning(search: Search, judged: Judged) -> np.ndarray | None:
     rows = np.array(list(keys))
 
     def kernel(some: slice, among: np.ndarray | None) -> np.ndarray:
-        return np.exp(-7 * passages.squared_distances(passages[rows[some]], among, exact=search.exact))
+        return np.asarray(np.exp(-7 * passages.squared_distances(passages[rows[some]], among, exact=search.exact)))
 
     pull = best_by_shot(
         search.snapshot.size, shots, _regress(len(passages), kernel, rows, np.array(list(keys.values())))[which], -9
@@ -91,7 +93,7 @@ def _by_words(search: Search, judged: Judged) -> np.ndarray | None:
     if not snapshot.columns.rows("token.term"):
         return None
     index, terms, sides = speech_index(snapshot), snapshot.columns["token.term"], Counter(judged.values())
-    votes: dict[int, float] = Counter()
+    votes: dict[int, float] = defaultdict(float)
     for row, wanted in judged.items():
         for key in set(terms[members(index.shot, np.array([row]))].tolist()) - {0}:
             votes[key] += (1 if wanted else _UNWANTED) / sides[wanted]

@@ -19,7 +19,7 @@ class Gram:
 
     def distance(self, a: np.ndarray | int, b: np.ndarray | int) -> np.ndarray:
         squared: np.ndarray = self.energy[a] + self.energy[b] - 2 * self._products[a, b]
-        return np.sqrt(np.maximum(squared, 1e-6))
+        return np.asarray(np.sqrt(np.maximum(squared, 1e-6)))
 
     def correlation(self, a: np.ndarray | int, b: np.ndarray | int) -> np.ndarray:
         ratio: np.ndarray = self._products[a, b] / np.sqrt((self.energy[a] + 1) * (self.energy[b] + 1))
@@ -34,7 +34,7 @@ class Gram:
     def dip(self, a: np.ndarray, middle: np.ndarray, b: np.ndarray) -> np.ndarray:
         """Energy lost at `middle`: 1 if it is the mean of `a` and `b`, near 0 if things only moved."""
         lost: np.ndarray = (self.energy[a] + self.energy[b]) / 2 - self.energy[middle]
-        return 4 * lost / (self.distance(a, b) ** 2 + 1)
+        return np.asarray(4 * lost / (self.distance(a, b) ** 2 + 1))
 
 
 class Signals:
@@ -71,7 +71,7 @@ class Signals:
         """The share of the picture's detail that no small movement or change of light explains."""
         if (a, b) not in self._novelty:
             first, second = (_standardised(self.frames[n]) for n in (a, b))
-            padded = cv2.copyMakeBorder(first, *[_REACH] * 4, cv2.BORDER_REPLICATE)
+            padded = cv2.copyMakeBorder(first, _REACH, _REACH, _REACH, _REACH, cv2.BORDER_REPLICATE)
             moved = np.lib.stride_tricks.sliding_window_view(padded, (HEIGHT, WIDTH)).reshape(-1, HEIGHT, WIDTH)
             residue = np.abs(moved - second).reshape(-1, WIDTH)
             size = (WIDTH // _BLOCK[1], len(residue) // _BLOCK[0])

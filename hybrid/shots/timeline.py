@@ -1,6 +1,7 @@
 """From boundaries to shots."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -23,7 +24,7 @@ def shots_of(boundaries: list[Boundary], duration: float, frame_times: np.ndarra
     for boundary, end in zip(starts, [*(boundary.time for boundary in starts[1:]), duration], strict=True):
         parts = 1 if boundary.name else max(math.ceil((end - boundary.time) / LONGEST_SHOT - 0.05), 1)
         edges = np.linspace(boundary.time, end, parts + 1).tolist()
-        for part, (first, last) in enumerate(zip(edges, edges[1:], strict=False)):
+        for part, (first, last) in enumerate(pairwise(edges)):
             inside = times[times.searchsorted(first) : times.searchsorted(last)]
             middle = (first + last) / 2
             keyframe = float(inside[np.abs(inside - middle).argmin()]) if len(inside) else middle

@@ -38,7 +38,7 @@ class _Decoding:
         self._past[self._position] = written
         self._position += 1
         self.attention.append(listened)
-        return logits[0]
+        return np.asarray(logits[0])
 
 
 class Whisper:
@@ -77,7 +77,7 @@ class Whisper:
         decoding = _Decoding(self.model, samples)
         decoding.feed(facts["languages"][language])
         decoding.feed(facts["transcribe"])
-        token, tokens, chances = facts["no_timestamps"], [], []
+        token, tokens, chances = facts["no_timestamps"], list[int](), []
         while len(tokens) < min(_MOST_TOKENS, 12 + 14 * seconds):
             logits = decoding.feed(token)[: facts["eot"] + 1]
             # Judged before sound-effect tokens are ruled out: a wish to write "[Music]" is evidence.
@@ -99,7 +99,7 @@ class Whisper:
 
 def _log_softmax(logits: np.ndarray) -> np.ndarray:
     shifted: np.ndarray = logits - logits.max()
-    return shifted - float(np.log(np.exp(shifted).sum()))
+    return np.asarray(shifted - float(np.log(np.exp(shifted).sum())))
 
 
 def _looping(tokens: list[int]) -> list[int]:
@@ -110,7 +110,7 @@ def _looping(tokens: list[int]) -> list[int]:
 def _invented(text: str, chances: list[float], silence: float) -> bool:
     """Over music and noise Whisper writes unlikely or looping text, and doubts that anyone spoke."""
     looping = len(text.encode()) > 2.6 * len(zlib.compress(text.encode()))
-    return looping or np.mean(chances) < -1.5 + silence or chances[0] < -4 or not any(map(str.isalnum, text))
+    return looping or float(np.mean(chances)) < -1.5 + silence or chances[0] < -4 or not any(map(str.isalnum, text))
 
 
 def _align(attention: np.ndarray) -> list[float]:

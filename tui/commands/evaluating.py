@@ -11,7 +11,7 @@ import hybrid
 from hybrid import evaluation
 from tui.commands.options import Exact, Force, LibraryPath, with_library
 from tui.meter import Meter
-from tui.output import emit, say
+from tui.output import cell, emit, say
 
 Runs = Annotated[list[Path], Argument(metavar="RUN...")]
 Measures = Annotated[
@@ -81,9 +81,8 @@ def run(
                 if left.relevance.keys() & rest.rankings.keys()
                 else "none left"
             )
-            say(
-                f"map {name} feedback: {evaluation.evaluate(judgements, one, ['map']).overall['map']:.4f}; on unseen shots: {on_unseen}"
-            )
+            on_all = evaluation.evaluate(judgements, one, ["map"]).overall["map"]
+            say(f"map {name} feedback: {on_all:.4f}; on unseen shots: {on_unseen}")
         result = rest if unseen else result
     sys.stdout.write(result.text())
 
@@ -133,9 +132,7 @@ def evaluate(
         ]
     if output == "trec":
         for row in rows:
-            print(
-                f"{row['measure']:<22}\t{hybrid.printable(row['topic'])}\t{row['value']:{'.4f' if isinstance(row['value'], float) else 'd'}}"
-            )
+            print(f"{row['measure']:<22}\t{hybrid.printable(row['topic'])}\t{cell('value', row['value'])}")
     elif output in ("table", "markdown", "latex"):
         wide: dict[tuple[str, str], dict[str, Any]] = {}
         for row in rows:

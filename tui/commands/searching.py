@@ -83,7 +83,7 @@ def search(
 def _show_hits(hits: "list[hybrid.Hit]", explain: bool, all_metadata: bool) -> None:
     from rich.text import Text
 
-    rows = []
+    rows: list[dict[str, str | Text]] = []
     for hit in hits:
         name, faint = Text(file_name(hit.path) + " (offline)" * hit.offline), "" if hit.match else "dim"
         if about := " · ".join(

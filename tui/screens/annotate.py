@@ -106,7 +106,9 @@ class AnnotateScreen(MomentsPage[str], places=("Labelling", "A moment", "Other s
         self._labels.pop(hit.shot, None)
         self._labels |= {} if present is None else {hit.shot: (present, box)}
         self._untrained = True
-        self.attempt(self.engine(self.library.concepts.label, self._concept, [hit.shot], present, origin=origin, box=box))
+        self.attempt(
+            self.engine(self.library.concepts.label, self._concept, [hit.shot], present, origin=origin, box=box)
+        )
         self._gallery.go_to(self._gallery.cursor + (present is not None))
         self._tally()
         if self._order != "all":
@@ -127,7 +129,9 @@ class AnnotateScreen(MomentsPage[str], places=("Labelling", "A moment", "Other s
 
     def action_nudge(self, across: int, down: int, larger: int) -> None:
         moves = (across - larger, down - larger, across + larger, down + larger)
-        self._set_box(*(edge + 0.04 * move for edge, move in zip(self._box or (0.3, 0.3, 0.7, 0.7), moves, strict=True)))
+        self._set_box(
+            *(edge + 0.04 * move for edge, move in zip(self._box or (0.3, 0.3, 0.7, 0.7), moves, strict=True))
+        )
 
     def _set_box(self, *edges: float) -> None:
         left, top, right, bottom = (round(min(max(edge, 0.0), 1.0), 4) for edge in edges)

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import weakref
 from collections.abc import Coroutine, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
@@ -41,20 +42,24 @@ class Page(Screen[T]):
     def attempt(self, task: Coroutine[Any, Any, object], group: str = "") -> None:
         """Run `task`, in place of any earlier one of its `group`. A failure is told to the user."""
 
-        async def run() -> None:
+        async def run() -> Any:
             try:
                 await task
             except (hybrid.HybridError, OSError) as error:
                 self.hub.tell(str(error), "error")
 
+        # A worker that is cancelled before it starts would leave its task never awaited.
         self.run_worker(run, group=group or "default", exclusive=bool(group))
+        weakref.finalize(run, task.close)
 
     def action_back(self) -> None:
         self.dismiss()
 
     async def ask_target(self, title: str, suggested: str, note: str) -> str | None:
         """Where to write a file. One that exists is replaced only if the user says so."""
-        answers = await self.app.push_screen_wait(Ask(title, {"Write to": suggested}, note=note, suggester=PathSuggester()))
+        answers = await self.app.push_screen_wait(
+            Ask(title, {"Write to": suggested}, note=note, suggester=PathSuggester())
+        )
         target = answers and os.path.expanduser(answers[0])
         if target and os.path.isfile(target):
             choices = {"keep": "leave it, and write nothing", "replace": "write over it"}

@@ -62,7 +62,9 @@ class CompareScreen(MomentsPage[str], places=("A moment", "Compare", "Other scre
                 self._queries[column] = str(results.query)
                 self._finders.update(shot for shot, _ in ranking[:_SHARED_DEPTH])
                 column.show(Pages(results.hits, results.count))
-            self._heads[name].update(plain(name.upper(), "bold $text-primary") + "\n" + plain(measures, "$foreground-muted"))
+            self._heads[name].update(
+                plain(name.upper(), "bold $text-primary") + "\n" + plain(measures, "$foreground-muted")
+            )
         self.on_screen_resume()
 
     def _run(self, method: str) -> tuple[hybrid.Results, list[tuple[str, float]], str]:

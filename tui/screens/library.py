@@ -28,7 +28,7 @@ class LibraryScreen(Page[None], places=("Library", "Other screens")):
 
     def on_mount(self) -> None:
         self.attempt(self._fill(), "facts")
-        self.set_interval(2, lambda: self.hub.indexing and self.attempt(self._fill(), "facts"))
+        self.set_interval(2, lambda: self.attempt(self._fill(), "facts") if self.hub.indexing else None)
 
     async def _fill(self) -> None:
         facts, troubles = readable_status(await self.engine(self.library.status)), await self.engine(self._troubles)

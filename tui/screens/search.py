@@ -76,7 +76,9 @@ class SearchScreen(Judging, places=("Judging", "A moment", "Search")):
             notebook = self.library.notebook
             if not (saved := await self.engine(notebook.searches)):
                 raise hybrid.UsageError("No search has been saved yet. Press S to save this one.")
-            choosing = Choose("Saved searches", saved, forget=lambda name: self.attempt(self.engine(notebook.forget, name)))
+            choosing = Choose(
+                "Saved searches", saved, forget=lambda name: self.attempt(self.engine(notebook.forget, name))
+            )
             if name := await self.app.push_screen_wait(choosing):
                 self.adopt(Pipeline().typed(saved[name]))
 
@@ -117,7 +119,7 @@ class SearchScreen(Judging, places=("Judging", "A moment", "Search")):
     def action_compare(self) -> None:
         from tui.screens.compare import CompareScreen
 
-        self.app.push_screen(CompareScreen(self.need(), self.session and self.session.grades), self.search_for)
+        self.app.push_screen(CompareScreen(self.need(), self.session.grades if self.session else None), self.search_for)
 
     def action_clusters(self) -> None:
         from tui.screens.clusters import ClustersScreen

@@ -192,4 +192,6 @@ class Searching(MomentsPage[None]):
     async def learn_words(self) -> None:
         """What the query line completes from."""
         self.line.files = await self.engine(lambda: sorted({file_name(file.paths[0]) for file in self.library.files()}))
-        self.line.concepts = await self.engine(lambda: {c["name"]: c["description"] for c in self.library.concepts.all()})
+        self.line.concepts = await self.engine(
+            lambda: {c["name"]: c["description"] for c in self.library.concepts.all()}
+        )

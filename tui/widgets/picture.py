@@ -31,7 +31,7 @@ def picture_kind() -> str:
     import textual_image.widget
 
     found = textual_image.widget.AutoRenderable.__module__  # type: ignore[attr-defined]
-    return wanted if wanted in _KINDS.values() else _KINDS.get(found.rpartition(".")[2], "blocks")
+    return wanted if wanted and wanted in _KINDS.values() else _KINDS.get(found.rpartition(".")[2], "blocks")
 
 
 class Still:

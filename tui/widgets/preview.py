@@ -86,7 +86,7 @@ class Preview(Vertical):
             except hybrid.HybridError:
                 return  # the file has gone, and the search is about to be run again
             self.hit = details.hit
-        self._picture.show(details and details.still, "♪ no picture" if details and not details.still else "")
+        self._picture.show(details.still if details else None, "♪ no picture" if details and not details.still else "")
         for at, picture in enumerate(self._strip):
             picture.show(details.neighbours[at] if details else None)
         self._facts.update(details.facts if details else "", layout=False)
@@ -154,5 +154,7 @@ class Preview(Vertical):
                 for word in cue.text.split()
             ]
             spoken = Content(" ").join(marked).stylize_before("" if inside else "$foreground-muted")
-            lines.append(plain(hybrid.clock(cue.start) + " ", "$text-primary" if inside else "$foreground-muted") + spoken)
+            lines.append(
+                plain(hybrid.clock(cue.start) + " ", "$text-primary" if inside else "$foreground-muted") + spoken
+            )
         return Content("\n").join(lines) or plain("Nothing is said here.", "$foreground-muted")

@@ -67,7 +67,9 @@ class StageBar(Static, can_focus=True):
         running = [at for at, (_, on) in enumerate(entries) if on]
         counts = dict(zip(reversed(running), reversed(self._counts), strict=False))
         chips = [self._chip(at, counts.get(at), leads=running[:1] == [at]) for at in range(len(entries))]
-        self.update(Content.styled(" › ", "$foreground-muted").join(chips) or plain("every shot, in order", "$foreground-muted"))
+        self.update(
+            Content.styled(" › ", "$foreground-muted").join(chips) or plain("every shot, in order", "$foreground-muted")
+        )
 
     def _chip(self, at: int, count: int | None, *, leads: bool) -> Content:
         stage, on = self._pipeline.entries[at]

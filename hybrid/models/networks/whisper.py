@@ -93,7 +93,7 @@ class Step(nn.Module):
         super().__init__()
         self.decoder = model.decoder
         self.aligned: list[list[int]] = model.alignment_heads.to_dense().nonzero().tolist()
-        self.vocabulary = nn.Sequential(nn.Linear(*model.decoder.token_embedding.weight.T.shape, bias=False))
+        self.vocabulary = nn.Sequential(nn.Linear(model.dims.n_text_state, model.dims.n_vocab, bias=False))
         self.vocabulary[0].weight = model.decoder.token_embedding.weight
 
     def forward(self, token: torch.Tensor, position: torch.Tensor, past: torch.Tensor, *sound: torch.Tensor) -> Any:
