@@ -14,6 +14,7 @@ from typing import NamedTuple
 import hybrid
 
 HYBRID = (sys.executable, "-m", "tui")
+PEER = (sys.executable, "-m", "benchmarks.peers")
 
 
 class Result(NamedTuple):
@@ -36,6 +37,12 @@ class Bench:
         if failed := library.index(paths).failed:
             raise RuntimeError(failed)
         return library
+
+    def converted_whisper(self) -> Path:
+        """Whisper base in faster-whisper's format."""
+        if not (folder := self.work / "faster-whisper-base").exists():
+            timed([*PEER, "convert_whisper", folder])
+        return folder
 
     def fresh(self, name: str) -> Path:
         shutil.rmtree(self.work / name, ignore_errors=True)
@@ -70,13 +77,9 @@ def ratio(what: str, ours: float, peer: float, name: str, target: float | None) 
 
 
 def seconds(value: float) -> str:
-    return (
-        f"{value:.1f} s"
-        if value >= 3
-        else f"{value:.2f} s"
-        if value >= 0.3
-        else f"{1000 * value:.{value < 0.02:d}f} ms"
-    )
+    if value >= 0.3:
+        return f"{value:.{1 if value >= 3 else 2}f} s"
+    return f"{1000 * value:.{1 if value < 0.02 else 0}f} ms"
 
 
 def within(what: str, ours: float, target: float) -> Result:

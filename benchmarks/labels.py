@@ -41,3 +41,57 @@ SAID_AND_SEEN = [
     ("permission", "a crowd", "wanna_work_together.mp4", 80, 85),
     ("universe", "a man in a hat", "friday.mp4", 0, 6.2),
 ]
+
+# For the longest shot of each of the first 168 MSR-VTT clips, in name order: those that show a concept,
+# and those that were too unclear to say. The rest do not show it.
+_FACES = """2 4 8 10 13 14 18 22 24 28 29 35 37 39 40 41 44 46 49 50 52 59 60 64 65 66 71 81 85 87 90 92 110 112 116 117
+119 121 122 123 124 127 135 137 142 146 147 149 151 159 160 161 165 166 167 """
+SHOWN = {
+    "face": (_FACES, "11 12 21 23 27 32 38 58 70 75 76 78 86 89 96 97 120 128 129 136 138 150 152 154"),
+    "person": (
+        _FACES
+        + """5 9 12 16 20 23 32 34 38 42 43 45 47 54 58 67 68 70 72 77 88 89 96 97 99 108 109 111 115 120 126 128 129
+        136 141 150 153 154 158 164""",
+        "3 11 21 27 31 36 62 63 75 76 79 80 82 83 84 86 94 95 103 105 107 113 125 131 133 138 140 143 144 152 155",
+    ),
+    "outdoors": (
+        "6 34 43 45 54 57 63 67 70 72 74 77 79 96 97 98 102 108 109 110 113 120 129 139 146 150 154 163 168",
+        "2 7 13 16 17 19 21 26 28 32 33 36 48 55 66 69 83 84 90 93 100 106 116 126 132 134 147 151 157 161 162",
+    ),
+    "sky": ("19 34 54 57 70 77 97 102 157 162 163 168", "28 32 55 73 74 93 96 98 106 113 120 129 146 150"),
+    "water": ("57 67 96 100 102 146", "98 103 106 134 139 157"),
+}
+
+_BUNNY, _SINTEL, _STEEL = "big_buck_bunny.mp4", "sintel_trailer.mp4", "tears_of_steel_battle.webm"
+_COMMONS, _KEYS, _DREAM = "wanna_work_together.mp4", "w3c_keyboard.mp4", "elephants_dream_opening.mp4"
+# A need, an example of it, and the stretches of `footage/` that meet it.
+TOPICS = [
+    (
+        "a big white rabbit",
+        (_BUNNY, 66, 67),
+        [(_BUNNY, 52.2, 80), (_BUNNY, 84.4, 104.2), (_BUNNY, 108.4, 122.4), (_BUNNY, 125.3, 150)],
+    ),
+    ("popcorn", ("popcorn_trailer.webm", 10, 11), [("popcorn_trailer.webm", 0, 60)]),
+    ("a walk through snowy mountains", (_SINTEL, 6, 8), [(_SINTEL, 0, 9.4), (_SINTEL, 16.9, 18.2)]),
+    ("a small dragon in flight", (_SINTEL, 33, 34), [(_SINTEL, 26, 27.5), (_SINTEL, 28.4, 35.2)]),
+    (
+        "a gunman on a tower",
+        (_STEEL, 0.5, 2),
+        [(_STEEL, 0, 6.6), (_STEEL, 50.1, 53.5), (_STEEL, 56, 57.4), (_STEEL, 65.5, 68.8)],
+    ),
+    ("closing credits", (_SINTEL, 49, 50), [(_SINTEL, 47.5, 50.9), (_COMMONS, 153.4, 180)]),
+    ("using a computer with a keyboard or a mouse", (_KEYS, 11, 13), [(_KEYS, 0.8, 17)]),
+    (
+        "how copyright works",
+        (_COMMONS, 55, 58),
+        [(_COMMONS, 53, 83.4), (_COMMONS, 90.8, 105.3), (_COMMONS, 117.9, 126.4)],
+    ),
+    (
+        "sharing creativity with millions of people",
+        (_COMMONS, 39, 42),
+        [(_COMMONS, 6.2, 53), (_COMMONS, 75.8, 90.8), (_COMMONS, 126.4, 139.8)],
+    ),
+    ("a space telescope in a clean room", ("nasa_13013.mp4", 1, 3), [("nasa_13013.mp4", 0, 13)]),
+    ("asking whether someone is hurt or safe", (_DREAM, 51, 53), [(_DREAM, 12.9, 25.8), (_DREAM, 37, 63.3)]),
+    ("choosing a license on a website", (_COMMONS, 108, 110), [(_COMMONS, 90.8, 117.9)]),
+]

@@ -9,6 +9,7 @@ from .errors import UsageError as UsageError
 from .errors import suggestion as suggestion
 from .exporting.clips import Clip as Clip
 from .exporting.formats import export as export
+from .exporting.pictures import cluster_colour as cluster_colour
 from .library.background import BackgroundIndexer as BackgroundIndexer
 from .library.files import File as File
 from .library.indexer import IndexReport as IndexReport
@@ -33,6 +34,7 @@ from .query.tree import Stage as Stage
 from .query.tree import Term as Term
 from .query.tree import term as term
 from .query.tree import terms_of as terms_of
+from .records import Box as Box
 from .records import Shot as Shot
 from .records import Word as Word
 from .settings import Settings as Settings
@@ -45,4 +47,3 @@ from .textfiles import printable as printable
 from .times import clock as clock
 
 __version__: str
-from .exporting.pictures import cluster_colour as cluster_colour

@@ -7,6 +7,9 @@ if TYPE_CHECKING:
     import numpy as np
 
 
+Box = tuple[float, float, float, float]  # left, top, right, bottom, as shares of a picture
+
+
 class Word(NamedTuple):
     start: float
     end: float

@@ -141,7 +141,7 @@ class HybridApp(App[None]):
         if (step := event.step) is None:
             self._steps.clear()
             self._estimate = Estimate()
-            self.search.search(self.search.gallery.cursor, quietly=True)
+            self.search.look_again()
         else:
             self._steps[step.task] = step
             if step.finished:

@@ -1,14 +1,17 @@
 """How sure a concept's detector is of each frame."""
 
+import math
+
 import numpy as np
 
 from hybrid.concepts.detector import Detector, method_named
-from hybrid.concepts.directions import EVEN_MARGIN, STEEPNESS, directions, sigmoid
+from hybrid.concepts.directions import EVEN_MARGIN, STEEPNESS, directions, pooled, sigmoid
 from hybrid.concepts.lexicon import Concept, Lexicon, is_background
 from hybrid.library.frames import FrameTable
 
-_BACKGROUND_ALLOWANCE = 0.014
-_CHILD_HANDICAP = 0.003  # for each tenfold of children, since one of many may fire by chance
+_HANDICAP = 0.006  # a concept's short description is nearer to any picture than a query is
+_BACKGROUND_ALLOWANCE = 0.017
+_CHANCE = 0.011  # what a family gains by luck alone, for each e-fold of members
 
 
 def trained(concept: Concept, frames: FrameTable) -> Detector | None:
@@ -37,7 +40,7 @@ def detected(name: str, detector: Detector, frames: FrameTable) -> np.ndarray:
 
 
 def concept_confidence(lexicon: Lexicon, concept: Concept, frames: FrameTable, *, exact: bool = False) -> np.ndarray:
-    """A trained detector speaks for itself. Otherwise any member of the concept's family may show it."""
+    """A trained detector speaks for itself. Otherwise the evidence for all the concept's family is pooled."""
     if detector := trained(concept, frames):
         return detected(concept.name, detector, frames)
     confidence = np.zeros(len(frames), np.float32)
@@ -45,19 +48,16 @@ def concept_confidence(lexicon: Lexicon, concept: Concept, frames: FrameTable, *
     if len(frames.pictures):
         described = [member for member in family if not trained(member, frames)]
         vectors = directions(frames.kit.pictures, [member.description for member in described])
-        offsets = np.full(len(described), -_CHILD_HANDICAP * (1 + np.log10(len(family))), np.float32)
-        offsets[0] = _BACKGROUND_ALLOWANCE if is_background(concept.name) else -_CHILD_HANDICAP
 
         def compute(rows: np.ndarray) -> dict[str, np.ndarray]:
-            return {"best": (frames.pictures.products(vectors, rows, exact=True) + offsets).max(1)}
+            return {"near": pooled(frames.pictures.products(vectors, rows, exact=True))}
 
         if len(described) <= 4:
-            best = (frames.pictures.products(vectors, exact=exact) + offsets).max(1)
+            near = pooled(frames.pictures.products(vectors, exact=exact))
         else:
-            best = frames.derived(f"family {concept.name}", [member.description for member in described], compute)[
-                "best"
-            ]
-        confidence = sigmoid(STEEPNESS * (best - frames.usual - EVEN_MARGIN)) * frames.embedded
+            near = frames.derived(f"family {concept.name}", [one.description for one in described], compute)["near"]
+        lead = _BACKGROUND_ALLOWANCE * is_background(concept.name) - _HANDICAP - _CHANCE * math.log(len(described))
+        confidence = sigmoid(STEEPNESS * (near - frames.usual + (lead - EVEN_MARGIN))) * frames.embedded
     for member in family:
         if detector := trained(member, frames):
             confidence = np.maximum(confidence, detected(member.name, detector, frames))

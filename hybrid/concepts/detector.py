@@ -9,7 +9,7 @@ import numpy as np
 
 from hybrid.cache import fingerprint
 from hybrid.errors import UsageError
-from hybrid.features.regions import Box
+from hybrid.records import Box
 from hybrid.library.frames import FrameTable
 from hybrid.packing import pack, unpack
 

@@ -51,6 +51,9 @@ def usual_similarity(encoder: PictureEncoder, embeddings: np.ndarray) -> np.ndar
 
     Some pictures are near everything. A similarity less this, the margin, is comparable between them.
     """
-    similarities = embeddings.astype(np.float32) @ shipped_directions(encoder).T
-    usual: np.ndarray = np.log(np.exp(_BANK_SHARPNESS * similarities).sum(1)) / _BANK_SHARPNESS
-    return usual
+    return pooled(embeddings.astype(np.float32) @ shipped_directions(encoder).T)
+
+
+def pooled(similarities: np.ndarray) -> np.ndarray:
+    """Each row's soft maximum."""
+    return np.asarray(np.log(np.exp(_BANK_SHARPNESS * similarities).sum(1)) / _BANK_SHARPNESS)

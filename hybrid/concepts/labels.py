@@ -12,6 +12,7 @@ from hybrid.library.catalogue import FILE_COLUMN
 from hybrid.library.database import Database
 from hybrid.library.files import read_files
 from hybrid.library.snapshot import Snapshot
+from hybrid.records import Box
 from hybrid.textfiles import Row, csv_text, read_table
 
 ORIGINS = ("given", "confirmed", "imported")
@@ -30,10 +31,7 @@ _MOST_ASSUMED = 1500
 
 @dataclass(frozen=True)
 class Label:
-    """`origin` says whether a person gave it, confirmed a proposal, or imported it.
-
-    `box` is an object's left, top, right and bottom, as shares of the keyframe.
-    """
+    """`origin` says whether a person gave it, confirmed a proposal, or imported it. `box` is on the keyframe."""
 
     concept: str
     file: int
@@ -41,7 +39,7 @@ class Label:
     end: float
     present: bool
     origin: str
-    box: tuple[float, float, float, float] | None = None
+    box: Box | None = None
 
 
 def read_labels(database: Database, concept: str | None = None) -> list[Label]:
@@ -156,7 +154,7 @@ def _place(snapshot: Snapshot, row: Row, by_digest: dict[str, int]) -> tuple[int
     return (file, edges[0], edges[1]) if np.allclose(edges, [start, end], atol=1e-3, rtol=0) else (file, start, end)
 
 
-def _box(row: Row) -> tuple[float, float, float, float] | None:
+def _box(row: Row) -> Box | None:
     if not row["box"]:
         return None
     try:

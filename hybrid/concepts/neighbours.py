@@ -14,6 +14,7 @@ from indexes.columns import DamagedIndexError
 from indexes.graph import Graph, build_graph
 
 _DEEPEST = 300  # past this a scan is as quick
+_PROPOSED = (1500, 10)  # frames at least, and more for each shot that is wanted
 _NEIGHBOURING_SHOTS = 3  # scored too, so that hits merge as they would after a scan
 
 
@@ -52,7 +53,7 @@ def graph_proposals(
         except (DamagedIndexError, OSError, KeyError):
             shutil.rmtree(folder, ignore_errors=True)
             return None
-    frames = snapshot.memo["graph"].propose(queries, 1500 + 10 * depth, len(snapshot.frames))
+    frames = snapshot.memo["graph"].propose(queries, _PROPOSED[0] + _PROPOSED[1] * depth, len(snapshot.frames))
     if frames is None:
         return None
     shots = np.unique(snapshot.frames.shot[frames[frames < len(snapshot.frames)]])

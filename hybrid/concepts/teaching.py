@@ -17,7 +17,7 @@ from hybrid.concepts.lexicon import KINDS, Concept, Lexicon, concept_name
 from hybrid.concepts.space import model_space
 from hybrid.concepts.training import train
 from hybrid.errors import UsageError
-from hybrid.features.regions import Box, dominant_regions
+from hybrid.records import Box
 from hybrid.packing import pack, unpack
 from hybrid.query.results import Hit, hits_of_rows
 from hybrid.textfiles import new_file
@@ -168,6 +168,8 @@ class Concepts:
 
     def regions(self, shot: str) -> list[Box]:
         """The dominant regions of a shot's keyframe, to pick an object's from."""
+        from hybrid.features.regions import dominant_regions
+
         snapshot = self._library.snapshot()
         key = int(snapshot.key[self._row(shot)])
         return dominant_regions(snapshot.frames.picture(key)) if key >= 0 else []

@@ -65,7 +65,7 @@ def _shortfall(examples: Examples, method: str) -> str:
     least, least_files = _NEEDS[method]
     positives = int(examples.present.sum())
     if positives < least:
-        return f"{least} shots with pictures that show it, and has {positives}"
+        return f"{least} {'shot' if least == 1 else 'shots'} with a picture of it, and has {positives}"
     for side, chosen in (("show it", examples.present), ("do not show it", ~examples.present)):
         if (files := len(np.unique(examples.files[chosen]))) < least_files:
             return f"shots that {side} in {least_files} different files, and has them in {files}"

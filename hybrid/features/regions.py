@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-Box = tuple[float, float, float, float]  # left, top, right, bottom, as shares of the picture
+from hybrid.records import Box
+
 WHOLE: Box = (0.0, 0.0, 1.0, 1.0)
 _SIDE = 48
 

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from hybrid.query.runner import Runner
     from hybrid.query.tree import Group, Query, Term
 
+_MAY_NEED_A_GRAPH = 2000  # shots; below this an unchanged library is left alone, without importing NumPy
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
@@ -77,7 +78,7 @@ class Library:
             if any(name.endswith("model") for name in changed):
                 named += [file.path for file in self.files() if not file.offline]
         result = index_paths(self.database, named, dataclasses.replace(settings, **wanted), self.progress, self._derive)
-        if result.indexed:
+        if result.indexed or self.database.value("SELECT total(shots) FROM files") > _MAY_NEED_A_GRAPH:
             from hybrid.concepts.neighbours import catch_up
 
             catch_up(self.snapshot())

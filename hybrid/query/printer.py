@@ -31,7 +31,8 @@ def _stage(stage: Stage, *, first: bool, bare: bool) -> str:
     if isinstance(argument, int):
         return f"{stage.operation} {argument}"
     if isinstance(argument, tuple):
-        return f"{stage.operation} {_examples(argument)}"
+        # Outside a field, a quote counts only at the start of a word.
+        return f"{stage.operation} {_examples(argument, ',' if bare else ', ')}"
     text = _node(argument, outermost=True, bare=bare)
     if stage.operation == "then":
         text += f" within {_number(stage.within)}s"
@@ -51,12 +52,12 @@ def _node(node: Term | Group, *, outermost: bool = False, bare: bool) -> str:
     return f"{weight}{node.field}{f'[{options}]' if options else ''}:{value}"
 
 
-def _examples(examples: tuple[Example, ...]) -> str:
+def _examples(examples: tuple[Example, ...], separator: str = ",") -> str:
     def clip(example: Example) -> str:
         times = dict.fromkeys(time for time in (example.start, example.end) if time is not None)
         return "@" + "-".join(map(_number, times)) if times else ""
 
-    return ",".join(_value(example.source) + clip(example) for example in examples)
+    return separator.join(_value(example.source) + clip(example) for example in examples)
 
 
 def _value(text: str) -> str:

@@ -10,6 +10,7 @@ from textual.content import Content
 from textual.widgets import Footer, Label
 
 import hybrid
+from hybrid import Box
 from tui.screens.base import MomentsPage
 from tui.screens.dialogs import Choose
 from tui.widgets.card import plain
@@ -18,7 +19,6 @@ from tui.widgets.picture import Picture, Still
 from tui.widgets.status_line import StatusLine
 from tui.widgets.topic_bar import GRADES
 
-Box = tuple[float, float, float, float]
 Order = Literal["mixed", "likely", "unsure", "all"]
 _ORDERS: dict[Order, str] = {
     "mixed": "likely and unsure shots",

@@ -86,6 +86,7 @@ class MomentsPage(Page[T]):
     def on_screen_resume(self) -> None:
         for gallery in self.query(Gallery):
             gallery.redraw()
+        self.query("StatusLine").refresh()
 
     def on_gallery_opened(self) -> None:
         self.action_play()

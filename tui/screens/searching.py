@@ -49,6 +49,7 @@ class Searching(MomentsPage[None]):
         self._menu, self._mistake, self._message = Static(id="menu"), Static(id="mistake"), Static(id="message")
         self.line, self.stages, self.topic, self.status = QueryLine(self._menu), StageBar(), TopicBar(), StatusLine()
         self.gallery, self.preview = Gallery(self.library, self.engine), Preview(self.library, self.engine)
+        self._message.can_focus = True
         self._preview_wanted: bool | None = None
         self._summary, self._version, self._searching = Content(), -1, False
 
@@ -63,7 +64,7 @@ class Searching(MomentsPage[None]):
     def on_mount(self) -> None:
         self.stages.show(self.pipeline)
         self.call_after_refresh(self.search)
-        self.set_interval(1, lambda: self.attempt(self._follow_library(), "following"))
+        self.set_interval(1, self._follow_library)
 
     def on_resize(self) -> None:
         wide = self.size.width >= _WIDE
@@ -90,7 +91,7 @@ class Searching(MomentsPage[None]):
         self.action_focus_results()
 
     def action_focus_results(self) -> None:
-        self.set_focus(self.gallery if self.gallery.display else None)
+        self.set_focus(self.gallery if self.gallery.display else self._message)
 
     def on_stage_bar_edited(self, event: StageBar.Edited) -> None:
         self.adopt(event.pipeline)
@@ -108,10 +109,8 @@ class Searching(MomentsPage[None]):
         self.stages.show(pipeline)
         self.search()
 
-    def search(self, cursor: int = 0, *, quietly: bool = False) -> None:
-        """`quietly` gives way to whatever the user is doing."""
-        if not quietly or not (self._searching or self.line.mistake):
-            self.attempt(self._search(None, cursor=cursor), "search")
+    def search(self, cursor: int = 0) -> None:
+        self.attempt(self._search(None, cursor=cursor), "search")
 
     async def _search(self, text: str | None, *, pause: float = 0, settled: bool = False, cursor: int = 0) -> None:
         """Search for `text`, or with None for the pipeline as it is. After a mistake the last hits stay."""
@@ -162,7 +161,7 @@ class Searching(MomentsPage[None]):
     def _show_results(self, results: "Results", pages: Pages, cursor: int, seconds: float) -> None:
         self.stages.show(self.pipeline, [stage.count for stage in results.stages])
         self.gallery.show(pages, cursor)
-        had_focus = self.focused in (self.gallery, None)
+        had_focus = self.focused in (self.gallery, self._message)
         self.gallery.display, self._message.display = bool(pages.total), not pages.total
         if not pages.total:
             empty = _WAITING if self.hub.indexing else _WELCOME
@@ -183,11 +182,20 @@ class Searching(MomentsPage[None]):
         self.status.say(self._summary + plain(f"  at hit {hit.rank:,}" if hit else "", "$foreground-muted"))
         self.preview.show(hit, self.results)
 
-    async def _follow_library(self) -> None:
+    def _follow_library(self) -> None:
+        if not any(worker.group == "following" for worker in self.workers):
+            self.attempt(self._catch_up(), "following")
+
+    async def _catch_up(self) -> None:
         """Pick up what has been indexed or taught since the last search."""
         if self.is_current and not self._searching and await self.engine(lambda: self.library.version) != self._version:
-            await self.learn_words()
-            self.search(self.gallery.cursor, quietly=True)
+            if not (self.hub.indexing and self.line.files):
+                await self.learn_words()
+            if not (self._searching or self.line.mistake):
+                self.search(self.gallery.cursor)
+
+    def look_again(self) -> None:
+        self._version = -1
 
     async def learn_words(self) -> None:
         """What the query line completes from."""

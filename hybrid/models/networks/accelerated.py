@@ -1,5 +1,6 @@
 """The same networks run by torch, for CUDA and Apple GPUs."""
 
+import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -10,11 +11,13 @@ import torch
 from hybrid.models.networks.blueprint import blueprint
 
 _blueprint = cache(blueprint)
+_loading = threading.Lock()  # transformers imports its parts lazily, and not safely from two threads
 
 
 def torch_network(family: str, weights: Path, part: str, device: str) -> Callable[..., list[np.ndarray]]:
     device = device.removeprefix("torch-")
-    module = _blueprint(family, weights).parts[part].module.to(device)
+    with _loading:
+        module = _blueprint(family, weights).parts[part].module.to(device)
     half = torch.bfloat16 if device == "cpu" else torch.float16
 
     def run(*inputs: np.ndarray) -> list[np.ndarray]:

@@ -1,0 +1,61 @@
+"""Indexing as a whole process, with the models cached, until everything is searchable."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import hybrid
+from benchmarks import inputs
+from benchmarks.bench import HYBRID, PEER, Bench, Result, ratio, seconds, timed
+
+
+def _indexed(bench: Bench, path: Path, *options: str) -> float:
+    return timed([*HYBRID, "index", path, "--library", bench.fresh("timed"), *options])[0]
+
+
+def _warm_up(bench: Bench) -> None:
+    """Both sides compile and cache what they can before they are timed."""
+    _indexed(bench, sample := Path(__file__).parent.parent / "samples/space.mp4")
+    timed([*PEER, "fast", sample, bench.converted_whisper()])
+
+
+def _described(bench: Bench, name: str) -> str:
+    with hybrid.Library(bench.work / "timed") as library:
+        return f"{name} ({hybrid.clock(library.status()['duration'])})"
+
+
+def stacks(bench: Bench) -> Iterator[Result]:
+    _warm_up(bench)
+    for name, make in (
+        ("Edited films, 360p", inputs.edited),
+        ("Edited films, 1080p", inputs.full_hd),
+        ("A talk in one take", inputs.talk),
+        ("24 short clips", inputs.clips),
+    ):
+        ours = _indexed(bench, path := make(bench), "--skip", "ocr")
+        name = _described(bench, name)
+        yield ratio(name, ours, timed([*PEER, "fast", path, bench.converted_whisper()])[0], "the fast stack", 2)
+        if make is inputs.edited:
+            yield ratio(name, ours, timed([*PEER, "usual", path])[0], "the usual stack", 7)
+
+
+def parts(bench: Bench) -> Iterator[Result]:
+    _warm_up(bench)
+    for name, path in (("360p", inputs.edited(bench)), ("1080p", inputs.full_hd(bench))):
+        ours = timed([*HYBRID, "shots", path, "--library", bench.fresh("timed"), "--format", "json"])
+        assert json.loads(ours[1])
+        yield ratio(f"Shots alone, {name}", ours[0], timed([*PEER, "shots", path])[0], "PySceneDetect adaptive", 2)
+    without, whole = (_indexed(bench, inputs.edited(bench), *options) for options in (["--skip", "ocr"], []))
+    more = whole / without - 1
+    yield Result(
+        "Words on screen, added to the edited films",
+        f"{more:+.0%}",
+        f"without: {seconds(without)}",
+        "+15%",
+        more <= 0.15,
+    )
+    with hybrid.Library(bench.work / "timed") as library:
+        library.database.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        status = library.status()
+    hourly = status["bytes"] / status["duration"] * 3600 / 1e6
+    yield Result("Disk for an hour of the edited films", f"{hourly:.1f} MB", "", "25 MB", hourly <= 25)

@@ -1,0 +1,132 @@
+"""The stacks that one could put together instead, each set up as its own docs advise.
+
+Each function is a whole process: python -m benchmarks.peers NAME ARGUMENT...
+"""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+SIGLIP, WHISPER = "google/siglip2-base-patch16-224", "openai/whisper-base"
+
+
+def _files(path: str) -> list[str]:
+    return sorted(map(str, Path(path).iterdir())) if os.path.isdir(path) else [path]
+
+
+def _has_sound(path: str) -> bool:
+    import av
+
+    with av.open(path) as container:
+        return bool(container.streams.audio)
+
+
+def _siglip() -> Any:
+    import torch
+    from transformers import AutoImageProcessor, AutoModel
+
+    model, processor = AutoModel.from_pretrained(SIGLIP).eval(), AutoImageProcessor.from_pretrained(SIGLIP)
+
+    def embed(pictures: Iterable[Any]) -> None:
+        pictures = iter(pictures)
+        while batch := [picture for _, picture in zip(range(16), pictures, strict=False)]:
+            with torch.inference_mode():
+                model.get_image_features(**processor(images=batch, return_tensors="pt"))
+
+    return embed
+
+
+def _stock_whisper() -> Any:
+    from huggingface_hub import snapshot_download
+
+    from hybrid.models.networks.whisper import load_whisper
+
+    model = load_whisper(Path(snapshot_download(WHISPER, local_files_only=True, allow_patterns=["*.json"])))
+
+    def transcribe(path: str) -> str:
+        from faster_whisper import decode_audio
+
+        return model.transcribe(decode_audio(path), word_timestamps=True, fp16=False)["text"]
+
+    return transcribe
+
+
+def _faster_whisper(converted: str) -> Any:
+    from faster_whisper import WhisperModel
+
+    model = WhisperModel(converted, device="cpu", compute_type="int8", cpu_threads=os.cpu_count() or 1)
+    return lambda path: "".join(
+        part.text for part in model.transcribe(path, beam_size=1, vad_filter=True, word_timestamps=True)[0]
+    )
+
+
+def convert_whisper(target: str) -> None:
+    from ctranslate2.converters import TransformersConverter
+
+    TransformersConverter(WHISPER, copy_files=["tokenizer.json"]).convert(target, quantization="float16")
+
+
+def shots(path: str) -> list[int]:
+    """The first frame of each shot after the first."""
+    from scenedetect import AdaptiveDetector, detect
+
+    return [start.frame_num for start, _ in detect(path, AdaptiveDetector())[1:]]
+
+
+def fast(path: str, converted: str) -> list[str]:
+    """PySceneDetect, faster-whisper, and SigLIP 2 by transformers on the middle frame of each shot."""
+    import cv2
+
+    def middles(file: str) -> Iterator[Any]:
+        capture = cv2.VideoCapture(file)
+        edges = [0, *shots(file), int(capture.get(cv2.CAP_PROP_FRAME_COUNT))]
+        for first, last in zip(edges, edges[1:], strict=False):  # noqa: RUF007
+            capture.set(cv2.CAP_PROP_POS_FRAMES, (first + last) // 2)
+            if (frame := capture.read()[1]) is not None:
+                yield cv2.cvtColor(frame, cv2.COLOR_BGR2RGB)
+
+    transcribe = _faster_whisper(converted)
+    _siglip()(picture for file in _files(path) for picture in middles(file))
+    return [transcribe(file) for file in _files(path) if _has_sound(file)]
+
+
+def usual(path: str) -> list[str]:
+    """openai-whisper with word times, and SigLIP 2 by transformers on one frame a second."""
+    import av
+
+    def each_second(file: str) -> Iterator[Any]:
+        with av.open(file) as container:
+            container.streams.video[0].codec_context.thread_type, due = "AUTO", 0
+            for frame in container.decode(video=0):
+                if frame.time >= due:
+                    due += 1
+                    yield frame.to_ndarray(format="rgb24")
+
+    transcribe = _stock_whisper()
+    _siglip()(picture for file in _files(path) for picture in each_second(file))
+    return [transcribe(file) for file in _files(path) if _has_sound(file)]
+
+
+def stock_whisper(path: str) -> list[str]:
+    return list(map(_stock_whisper(), _files(path)))
+
+
+def faster_whisper(path: str, converted: str) -> list[str]:
+    return list(map(_faster_whisper(converted), _files(path)))
+
+
+def embed_text(text: str) -> int:
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    tokens = AutoTokenizer.from_pretrained(SIGLIP)([text], padding="max_length", max_length=64, return_tensors="pt")
+    with torch.inference_mode():
+        return len(AutoModel.from_pretrained(SIGLIP).get_text_features(**tokens))
+
+
+if __name__ == "__main__":
+    os.environ["HF_HUB_OFFLINE"] = "0" if sys.argv[1] == "convert_whisper" else "1"
+    print(json.dumps(globals()[sys.argv[1]](*sys.argv[2:])))

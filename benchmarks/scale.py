@@ -1,0 +1,212 @@
+"""Searching large libraries."""
+
+import json
+import random
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+import hybrid
+from benchmarks.bench import HYBRID, Bench, Result, at_least, ratio, seconds, timed, within
+from benchmarks.generate import SHOTS_A_FILE, generated
+from hybrid.concepts.lexicon import shipped
+
+SAMPLE = Path(__file__).parent.parent / "samples/morning.mp4"
+
+
+def stopwatch(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def okapi(bench: Bench) -> Iterator[Result]:
+    import bm25s
+
+    from hybrid.channels.said import speech_index
+    from hybrid.language.tokens import key_of
+
+    snapshot = generated(bench, 1_000_000).snapshot()
+    index, terms = speech_index(snapshot), snapshot.columns["token.term"]
+    asked = [
+        [key_of(t.term, "en") for t in index.tokens(row["question"], "en") if t.term]
+        for row in bench.table("tutorials/questions.tsv")
+    ]
+    queries = [keys for keys in asked if len(set(keys)) == len(keys) == 4][:100]
+    peer = bm25s.BM25()
+    peer.index(
+        [[str(key) for key in terms[a:b].tolist() if key] for a, b in snapshot.columns["window.span"]],
+        show_progress=False,
+    )
+    index.okapi.reference_scores(queries[0])
+    ours, by_bm25s, by_rank_bm25 = (
+        float(np.median([stopwatch(lambda: work(keys)) for keys in some]))  # noqa: B023
+        for work, some in (
+            (
+                lambda keys: np.argpartition(-index.okapi.scores([index.postings.find(key) for key in keys])[0], 100),
+                queries,
+            ),
+            (lambda keys: peer.retrieve([list(map(str, keys))], k=100, show_progress=False), queries),
+            (lambda keys: np.argpartition(-index.okapi.reference_scores(keys), 100), queries[:10]),
+        )
+    )
+    what = f"The top 100 of {index.okapi.count:,} windows, for four terms"
+    yield ratio(what, ours, by_rank_bm25, "rank-bm25", 50)
+    yield ratio(what, ours, by_bm25s, "bm25s", 1)
+
+
+class Queries:
+    """Seeded queries of every kind, from real questions and captions."""
+
+    def __init__(self, bench: Bench, shots: int, seed: int) -> None:
+        self._chance, self._files = random.Random(seed), shots // SHOTS_A_FILE
+        self._questions = [row["question"] for row in bench.table("tutorials/questions.tsv")]
+        self._captions = [row["caption"] for row in bench.table("msrvtt200/captions.tsv")]
+
+    def shot(self) -> str:
+        return f"shot{self._chance.randint(1, self._files)}_{self._chance.randint(1, SHOTS_A_FILE)}"
+
+    def of(self, kind: str) -> str:
+        pick = self._chance.choice
+        if kind == "three stages":
+            stages = (f"{pick(hybrid.COMBINING[:5] + ('not',))} {self.of(pick(KINDS[:-1]))}" for _ in range(2))
+            return " | ".join([self.of(pick(KINDS[:-1])), *stages])
+        if kind == "plain text":
+            return str(hybrid.term("", pick(self._questions + self._captions * 6)))
+        values = {"seen": self._captions, "text": ["news", "breaking news", "subscribe", "creative commons", "video"]}
+        values |= dict.fromkeys(("said", "about"), self._questions) | {
+            "concept": [concept.name for concept in shipped()]
+        }
+        return str(hybrid.term(kind, pick(values[kind]) if kind in values else self.shot()))
+
+
+KINDS = ("said", "about", "seen", "text", "concept", "looks", "like", "similar", "plain text", "three stages")
+
+
+def overlap(library: hybrid.Library, query: str) -> float:
+    """The share of the exact top 100 that the planned one has. Shots that tie with the last count alike."""
+    exact = library.query(query, exact=True).ranking(5000)
+    planned = library.query(query, depth=100).ranking(100)
+    good = {shot for shot, score in exact if score >= exact[: len(planned) or 1][-1][1]}
+    return sum(shot in good for shot, _ in planned) / min(len(exact), 100) if exact else float(not planned)
+
+
+def hundred_thousand(bench: Bench) -> Iterator[Result]:
+    library, queries = generated(bench, 100_000), Queries(bench, 100_000, 1)
+    endings = ("", "", " | top 500", " | more {}", " | then concept:person within 20s", " file:*1.mp4")
+    pipelines = [queries.of("three stages") + endings[at % 6].format(queries.shot()) for at in range(90)]
+    yield at_least(
+        "Planned against `--exact`, top 100 of 90 random pipelines",
+        float(np.mean([overlap(library, q) for q in pipelines])),
+        0.98,
+    )
+
+    texts = [row["question"] for row in bench.table("tutorials/questions.tsv")][:800] + [
+        row["caption"] for row in bench.table("msrvtt200/captions.tsv")
+    ]
+    (bench.work / "topics.tsv").write_text("".join(f"{at}\t{text}\n" for at, text in enumerate(texts)))
+    yield within(
+        "`run` on 1,000 text topics, whole process",
+        timed([*HYBRID, "run", bench.work / "topics.tsv", "--library", library.path])[0],
+        60,
+    )
+
+    concepts = library.concepts
+
+    def searchable(change: Callable[[], object]) -> float:
+        return stopwatch(lambda: (change(), library.search("concept:kite"), library.search("like:shot1_1")))
+
+    yield within(
+        "Adding a concept, until `concept:` and `like:` use it",
+        searchable(lambda: concepts.add("kite", "a kite in the sky")),
+        2,
+    )
+    shots = [hit.shot for hit in concepts.proposals("kite", 20)]
+    concepts.label("kite", shots[:10])
+    concepts.label("kite", shots[10:], False)
+    yield within("Retraining it on 20 labels, likewise", searchable(lambda: concepts.train("kite")), 2)
+    concepts.label("kite", shots, None)
+    concepts.remove("kite")
+
+
+def _memory() -> dict[str, float]:
+    lines = (line.split() for line in Path("/proc/self/status").read_text().splitlines())
+    return {name[:-1]: int(rest[0]) / 2**20 for name, *rest in lines if name in ("RssAnon:", "VmHWM:")}
+
+
+def _warm_times(data: str, work: str) -> dict[str, object]:
+    """In a process of its own, so that its memory is that of searching alone."""
+    bench = Bench(Path(data), Path(work))
+    library, queries = hybrid.Library(bench.work / "generated-1000000"), Queries(bench, 1_000_000, 2)
+    for kind in KINDS:
+        library.search(queries.of(kind))
+    times = {kind: [stopwatch(lambda: library.search(queries.of(kind))) for _ in range(40)] for kind in KINDS}  # noqa: B023
+    return {"times": times, "memory": _memory()}
+
+
+def million(bench: Bench) -> Iterator[Result]:
+    library, queries = generated(bench, 1_000_000), Queries(bench, 1_000_000, 3)
+    recalls = {kind: np.mean([overlap(library, queries.of(kind)) for _ in range(5)]) for kind in KINDS}
+    library.close()
+    warm = json.loads(timed([sys.executable, "-m", __name__, bench.data, bench.work])[1])
+    for kind, times in warm["times"].items():
+        median, slow = np.percentile(times, [50, 95])
+        ours = f"{seconds(slow)} (median {seconds(median)}), recall {recalls[kind]:.3f}"
+        name = kind.capitalize() if " " in kind else f"`{kind}:`"
+        yield Result(f"{name}, 95th percentile", ours, "", "150 ms, 0.98", slow <= 0.15 and recalls[kind] >= 0.98)
+    own, mapped = warm["memory"]["RssAnon"], warm["memory"]["VmHWM"]
+    yield Result(
+        "Memory after all of those",
+        f"{own:.1f} GB; {mapped:.1f} GB at the peak with mapped files",
+        "",
+        "3 GB",
+        mapped < 3,
+    )
+    yield within(
+        "A one-off plain-text `search`",
+        timed([*HYBRID, "search", "a man plays a guitar", "--library", library.path], 3)[0],
+        3,
+    )
+    yield within("`status`", timed([*HYBRID, "status", "--library", library.path], 3)[0], 0.3)
+
+    new = shutil.copy(SAMPLE, bench.work / "added.mp4")
+    large, empty = (
+        timed([*HYBRID, "index", new, "--library", folder])[0] for folder in (library.path, bench.fresh("timed"))
+    )
+    timed([*HYBRID, "remove", new, "--library", library.path])
+    yield Result(
+        "Adding a 0:25 film",
+        f"{large / empty:.2f}× the time",
+        f"to an empty library: {seconds(empty)}",
+        "1.5×",
+        large <= 1.5 * empty,
+    )
+    yield from _writer(bench)
+
+
+def _writer(bench: Bench) -> Iterator[Result]:
+    from hybrid.library.store import read_record, read_thumbnail, write_record
+    from hybrid.settings import LIBRARY_DEFAULTS
+
+    source, target = bench.library("footage", bench.data / "footage"), hybrid.Library(bench.fresh("written"))
+    records = [read_record(source.database, file.id, LIBRARY_DEFAULTS) for file in source.files()]
+    for file, record in enumerate(records, 1):
+        record.thumbnails = [read_thumbnail(source.database, file, time) for time in record.frame_times]
+    recipes = {"picture": LIBRARY_DEFAULTS["picture_model"], "meaning": LIBRARY_DEFAULTS["sentence_model"]}
+
+    def write() -> None:
+        for number, record in enumerate(records * 20):
+            file = target.database.value("INSERT INTO files (digest, size) VALUES (?, 0) RETURNING id", str(number))
+            write_record(target.database, file, record, recipes)
+        target.snapshot()
+
+    hours = 20 * sum(record.info.duration for record in records) / 3600
+    yield Result("The one writer: storing and indexing an hour of analysed video", seconds(stopwatch(write) / hours))
+
+
+if __name__ == "__main__":
+    print(json.dumps(_warm_times(*sys.argv[1:])))

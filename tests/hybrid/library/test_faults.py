@@ -1,0 +1,134 @@
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+import hybrid
+from hybrid import limits
+from hybrid.analysis import local
+from tests.made import MODELS, scores, take, write_subtitles, write_video
+
+
+@pytest.fixture
+def films(media):
+    for seed in range(6):
+        write_video(media / f"{seed}.mp4", take(seed, 40) + take(seed + 10, 40))
+        write_subtitles(media / f"{seed}.srt", f"film number {seed} about rivers")
+    return media
+
+
+def contents(folder):
+    with hybrid.Library(folder) as library:
+        assert library.check() in (
+            [],
+            [{"problem": "the indexes were missing", "repaired": True, "advice": "the indexes were rebuilt"}],
+        )
+        files = [(file, library.shots(file.id), library.transcript(file.id)) for file in library.files()]
+        return files, scores(library, "said:rivers"), files and scores(library, f"looks:shot{files[0][0].id}_1")
+
+
+def indexing(folder, films, **options):
+    words = [sys.executable, "-m", "tui", "index", str(films), "--library", str(folder), "--skip", MODELS]
+    return subprocess.Popen(words, stderr=subprocess.PIPE, start_new_session=True, **options)
+
+
+def test_a_kill_or_an_interrupt_at_any_point_ends_in_the_same_library(films, tmp_path):
+    began = time.monotonic()
+    indexing(tmp_path / "unbroken", films).communicate()
+    seconds, expected = time.monotonic() - began, contents(tmp_path / "unbroken")
+    for seed, kill in enumerate([signal.SIGKILL, signal.SIGINT, signal.SIGKILL]):
+        with indexing(folder := tmp_path / f"broken-{seed}", films) as process:
+            time.sleep(seconds * random.Random(seed).uniform(0.4, 1))
+            os.killpg(process.pid, kill)
+            assert b"Traceback" not in process.communicate()[1]
+        assert all(file in expected[0] for file in contents(folder)[0])
+        indexing(folder, films).communicate()
+        assert contents(folder)[:2] == expected[:2]
+
+
+def test_a_full_disk_is_named_and_the_next_run_completes(films, tmp_path):
+    resource = pytest.importorskip("resource")
+
+    def little_room():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+
+    process = indexing(tmp_path / "full", films, preexec_fn=little_room)
+    assert b"cannot be" in process.communicate()[1]
+    assert process.returncode == 1
+    indexing(tmp_path / "full", films).communicate()
+    assert len(contents(tmp_path / "full")[1]) == 6
+
+
+def test_two_indexers_and_a_reader_at_once(films, tmp_path):
+    both = [indexing(tmp_path / "shared", films) for _ in range(2)]
+    with hybrid.Library(tmp_path / "shared") as reader:
+        while any(process.poll() is None for process in both):
+            assert all(hit.snippet for hit in reader.search("said:rivers"))
+            time.sleep(0.05)
+    assert [(process.communicate(), process.returncode)[1] for process in both] == [0, 0]
+    assert sorted(contents(tmp_path / "shared")[1]) == [f"shot{file}_2" for file in range(1, 7)]
+
+
+@pytest.mark.parametrize(("mishap", "cause"), [("os.abort()", "crashed"), ("time.sleep(999)", "hung")])
+def test_a_decoder_that_crashes_or_hangs_costs_one_file(bare, films, tmp_path, monkeypatch, mishap, cause):
+    (tmp_path / "faulty.py").write_text(
+        "import os, time, av\nfrom hybrid.analysis import worker\nreal = av.open\n"
+        f"av.open = lambda path, **options: {mishap} if path.endswith('2.mp4') else real(path, **options)\nworker.main()"
+    )
+    start = local.start_helper
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(local, "start_helper", lambda _, *rest, **options: start("faulty", *rest, **options))
+    monkeypatch.setattr(limits, "STALL_SECONDS", 4)
+    report = bare.index(films)
+    assert report.failed == {str(films / "2.mp4"): f"the decoder {cause} on it"}
+    assert len(report.indexed) == 5
+
+
+def test_damaged_or_lost_indexes_are_rebuilt_without_the_media(bare, films):
+    bare.index(films)
+    expected = scores(bare, "said:rivers looks:shot1_1")
+    shutil.rmtree(films)
+    column = bare.path / "index/token.term.column"
+    column.write_bytes(bytes(column.stat().st_size))
+    assert [problem["repaired"] for problem in bare.check()] == [True]
+    assert scores(bare, "said:rivers looks:shot1_1") == pytest.approx(expected)
+    shutil.rmtree(bare.path / "index")
+    with hybrid.Library(bare.path) as again:
+        assert scores(again, "said:rivers looks:shot1_1") == pytest.approx(expected)
+
+
+def test_a_damaged_record_is_found_and_made_again(bare, films):
+    bare.index(films)
+    bare.database.rows("UPDATE parts SET data = x'00' WHERE file = 2 AND name = 'speech'")
+    assert bare.check()[0]["problem"] == "the speech of file 2 was damaged"
+    assert bare.index(films).indexed == [str(films / "1.mp4")]
+    assert len(bare.search("said:rivers")) == 6
+
+
+def test_a_cluster_that_loses_a_worker_makes_the_same_library(bare, films, tmp_path):
+    from distributed import LocalCluster
+
+    bare.index(films)
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**options) as cluster, hybrid.Library(tmp_path / "by-cluster", skip=MODELS) as library:
+        kill = threading.Thread(target=os.kill, args=(next(iter(cluster.workers.values())).pid, signal.SIGKILL))
+        library.progress = lambda step: step.task == "Indexing" and not kill.ident and kill.start()
+        assert len(library.index(films, cluster=cluster.scheduler_address).indexed) == 6
+        assert kill.ident
+    ours, theirs = contents(tmp_path / "by-cluster"), contents(bare.path)
+    assert ours[:2] == theirs[:2]
+    assert ours[2] == pytest.approx(theirs[2])
+
+
+def test_nothing_in_a_library_is_unpickled():
+    sources = [path for package in ("hybrid", "indexes") for path in Path(package).rglob("*.py")]
+    assert {path.name for path in sources if "import pickle" in path.read_text()} == {"local.py", "worker.py"}
+    assert not any("allow_pickle=True" in path.read_text() for path in sources)

@@ -1,0 +1,200 @@
+"""Recordings as they come. Each is analysed in this process, to keep the tests quick."""
+
+import io
+from fractions import Fraction
+
+import av
+import numpy as np
+import pytest
+from PIL import Image
+
+import hybrid
+from hybrid.analysis.job import Job
+from hybrid.analysis.worker import attempt
+from hybrid.media.audio import mono, stereo_runs
+from hybrid.media.container import Media
+from tests.made import MODELS, beeps, number_in, numbered, scenery, take, write_video
+
+TWO_SHOTS = take(1, 50) + take(2, 50)
+
+
+def analysed(path):
+    return attempt(Job(str(path), hybrid.Settings(skip=MODELS), frozenset({"shots", "frames", "speech"})), 1)
+
+
+def thumbnail(path):
+    return np.asarray(Image.open(io.BytesIO(analysed(path).thumbnails[0])).convert("RGB")).astype(int)
+
+
+def starts(path):
+    return [shot.start for shot in analysed(path).shots]
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("a.mp4", {}),
+        ("a.mkv", {"pixels": "yuv420p10le"}),
+        ("a.mpg", {"codec": "mpeg1video"}),
+        ("a.ts", {"codec": "mpeg2video"}),
+        ("a.mxf", {"codec": "mpeg2video"}),
+        ("a.avi", {"codec": "mpeg4"}),
+        ("a.mov", {"codec": "prores_ks", "pixels": "yuv422p10le"}),
+        ("a.webm", {"codec": "libsvtav1"}),
+    ],
+)
+def test_formats_agree_on_the_time_of_a_cut(media, name, options):
+    record = analysed(write_video(media / name, TWO_SHOTS, **options))
+    assert [shot.start for shot in record.shots] == pytest.approx([0, 2], abs=0.02)
+    assert record.info.duration == pytest.approx(4, abs=0.05)
+    assert record.problems == []
+
+
+def test_dv(media):
+    frames = take(1, 15, (720, 576)) + take(2, 15, (720, 576))
+    assert starts(write_video(media / "tape.dv", frames, codec="dvvideo")) == pytest.approx([0, 0.6], abs=0.02)
+
+
+def test_variable_rate_uses_presentation_times(media):
+    times = [*np.arange(50) * 0.1, *(5 + np.arange(50) * 0.02)]
+    assert starts(write_video(media / "a.mp4", TWO_SHOTS, times=times)) == pytest.approx([0, 5])
+
+
+@pytest.mark.parametrize("origin", [600, 2**33 / 90_000 - 1])
+def test_a_late_start_or_a_clock_that_wraps_counts_from_zero(media, origin):
+    path = write_video(media / "a.ts", TWO_SHOTS, times=origin + np.arange(100) / 25)
+    assert starts(path) == pytest.approx([0, 2], abs=0.02)
+
+
+def test_joined_captures_whose_times_and_size_change(media):
+    parts = [write_video(media / "part.ts", frames).read_bytes() for frames in (take(1, 50), take(2, 50, (320, 240)))]
+    (media / "joined.ts").write_bytes(b"".join(parts))
+    record = analysed(media / "joined.ts")
+    assert [shot.start for shot in record.shots] == pytest.approx([0, 2], abs=0.05)
+    assert record.info.duration == pytest.approx(4, abs=0.1)
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.ts", "a.mkv"])
+def test_seeking_gives_the_frame_that_a_player_shows(media, name):
+    path = write_video(media / name, numbered(100))
+    assert [number_in(next(hybrid.pictures_from(str(path), time, 999))[2]) for time in (0, 1.5, 3.01)] == [0, 37, 75]
+
+
+def test_rotation_and_pixel_shape_are_applied(media):
+    picture = scenery(1)
+
+    def turn(output):
+        output.streams.video[0].set_display_rotation(90)
+
+    def widen(output):
+        output.streams.video[0].codec_context.sample_aspect_ratio = Fraction(2)
+
+    turned = thumbnail(write_video(media / "turned.mp4", [picture] * 5, prepare=turn))
+    assert np.abs(turned - np.rot90(picture)).mean() < 8
+    assert thumbnail(write_video(media / "wide.mp4", [picture] * 5, prepare=widen)).shape == (96, 320, 3)
+
+
+def test_black_bars_are_left_out(media):
+    boxed = np.pad(scenery(1), ((24, 24), (0, 0), (0, 0)))
+    assert thumbnail(write_video(media / "a.mp4", [boxed] * 5)).shape[:2] == pytest.approx((96, 160), abs=3)
+
+
+def test_hdr_white_is_shown_as_white(media):
+    def bright(output):
+        context = output.streams.video[0].codec_context
+        context.color_trc, context.color_primaries = 16, 9  # PQ, BT.2020
+
+    paper_white = np.full((96, 160, 3), round(0.58 * 255), np.uint8)
+    assert thumbnail(write_video(media / "a.mkv", [paper_white] * 5, pixels="yuv420p10le", prepare=bright)).mean() > 205
+
+
+def test_interlaced_fields_do_not_comb(media):
+    def interlace(output):
+        output.streams.video[0].codec_context.options["flags"] = "+ildct+ilme"
+
+    combed = np.full((96, 160, 3), 60, np.uint8)
+    combed[::2] = 200
+    assert thumbnail(write_video(media / "a.mkv", [combed] * 5, prepare=interlace)).std() < 10
+
+
+def test_photographs_are_upright_and_transparency_is_white(media):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.fromarray(scenery(1)).save(media / "phone.jpg", exif=exif)
+    Image.new("RGBA", (50, 50)).save(media / "logo.png")
+    assert np.abs(thumbnail(media / "phone.jpg") - np.rot90(scenery(1), -1)).mean() < 8
+    assert thumbnail(media / "logo.png").min() > 245
+
+
+def test_cover_art_is_not_a_scene(media):
+    def attach(output):
+        output.streams.video[0].disposition = av.stream.Disposition.attached_pic
+
+    options = {"codec": "mjpeg", "pixels": "yuvj420p", "sound_codec": "libmp3lame", "prepare": attach}
+    record = analysed(write_video(media / "song.mp3", [scenery(1)], sounds=[beeps(30, 1)], **options))
+    assert (record.info.kind, record.thumbnails, len(record.shots)) == ("audio", None, 2)
+
+
+def first_beep(path, track=None):
+    with Media(str(path)) as opened:
+        for time, run in stereo_runs(opened, opened.sound_stream(track), 16_000):
+            if len(loud := np.flatnonzero(np.abs(mono(run)) > 0.05)):
+                return round(time + loud[0] / 16_000, 1)
+    return None
+
+
+@pytest.mark.parametrize("gains", [(1, 0), (0, 1), (1, -1), (0, 0, 1, 0, 0, 0)])
+def test_sound_is_heard_in_whichever_channel_it_is(media, gains):
+    assert first_beep(write_video(media / "a.m4a", [], sounds=[np.float32(gains)[:, None] * beeps(3, 1)])) == 1
+
+
+def test_the_default_sound_track_or_the_one_asked_for(media):
+    def prefer_second(output):
+        output.streams.audio[1].disposition = av.stream.Disposition.default
+
+    path = write_video(media / "a.mkv", take(1, 75), sounds=[beeps(3, 1), beeps(3, 2)], prepare=prefer_second)
+    assert (first_beep(path), first_beep(path, 1)) == (2, 1)
+    with pytest.raises(hybrid.MediaError, match="no sound track 3"):
+        first_beep(path, 3)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("a.mp4", {"movflags": "faststart"}), ("a.mkv", {}), ("a.avi", {"codec": "mpeg4"})]
+)
+def test_a_cut_off_file_keeps_what_can_be_read_and_says_so(media, name, options):
+    path = write_video(media / name, TWO_SHOTS + take(3, 200), **options)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 6 // 10])
+    record = analysed(path)
+    assert [shot.start for shot in record.shots][:2] == pytest.approx([0, 2], abs=0.02)
+    assert record.info.duration < 10
+    assert record.problems[0].startswith("cut off at")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "not a video",
+        "ffconcat version 1.0\nfile real.mp4\n",
+        "#EXTM3U\n#EXT-X-TARGETDURATION:4\n#EXTINF:4,\nreal.ts\n",
+    ],
+)
+def test_what_only_poses_as_media_is_refused_and_opens_nothing_else(media, text):
+    for name in ("real.mp4", "real.ts"):
+        write_video(media / name, take(1, 10))
+    (media / "posing.mp4").write_text(text)
+    assert "not a recording" in str(analysed(media / "posing.mp4"))
+
+
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
+def test_a_picture_past_the_limit_is_refused(media):
+    Image.new("1", (15_000, 15_000)).save(media / "huge.png")
+    assert "limit of 210 megapixels" in str(analysed(media / "huge.png"))
+
+
+def test_every_awkward_file_is_read_whole(data):
+    for path in sorted((data / "awkward").iterdir()):
+        record = analysed(path)
+        assert not isinstance(record, Exception), f"{path.name}: {record}"
+        assert record.problems == [], path.name
+        assert record.shots[0].start == 0 < record.shots[-1].end == record.info.duration

@@ -1,0 +1,96 @@
+import pytest
+from PIL import Image
+
+import hybrid
+from hybrid.features.spaces import DESCRIPTORS
+from tests.made import SAMPLES, scores, shots_in
+
+CATS, COFFEE, ROCKETS = {"shot1_2", "shot1_4"}, {"shot1_1", "shot1_5"}, {"shot3_3", "shot3_4"}
+
+
+def best(library, query, count=2):
+    return set(shots_in(library.search(query, count, merge=False)))
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("a rocket on the launch pad", ROCKETS),
+        ('seen:"a tabby cat"', CATS),
+        ("said:photographers", {"shot2_1"}),
+        ('text:"short trip"', {"shot3_1"}),
+        ("text:0rbit", {"shot3_1"}),
+        ("concept:cat", CATS),
+        ("looks:shot1_2", CATS),
+        ("like:shot1_1", COFFEE),
+        ("similar:shot2_2", {"shot2_2", "shot2_4"}),
+        ("like:space.mp4@0:08-0:11", ROCKETS),
+    ],
+)
+def test_each_channel_finds_its_shots(library, query, expected):
+    assert best(library, query, len(expected)) == expected
+    assert all(0 <= score <= 1 for score in scores(library, query).values())
+
+
+def test_meaning_needs_no_shared_word(library):
+    assert library.search('about:"buried treasure of antiquity"', 1)[0].file == 2
+
+
+def test_words_and_concepts_list_only_matches_and_the_others_rank_everything(library):
+    counts = [
+        library.query(query).count for query in ("said:coins", "text:orbit", "concept:cat", "seen:cat", "looks:shot1_1")
+    ]
+    assert counts == [1, 1, 2, 16, 16]
+    assert library.query("concept[min=0]:cat").count == 16
+
+
+def test_a_hit_points_at_its_words(library):
+    [hit] = library.search("said:Pompeii")
+    word = next(word for word in library.transcript(2) if "Pompeii" in word.text)
+    assert hit.time == pytest.approx(word.start, abs=0.01)
+    assert [hit.snippet[start:end] for start, end in hit.marks] == ["Pompeii."]
+
+
+def test_agreement_lifts_and_silence_costs_nothing(library):
+    plain, said, seen = (scores(library, hybrid.term(field, "coffee")) for field in ("", "said", "seen"))
+    assert plain["shot1_1"] > max(said["shot1_1"], seen["shot1_1"])
+    assert all(plain[shot] >= seen[shot] - 1e-6 for shot in seen)
+
+
+def test_what_is_absent_is_no_good_match_but_still_ranked(library):
+    results = library.query("a giraffe playing tennis")
+    assert (results.matches, results.count, results.hits(1)[0].match) == (0, 16, False)
+
+
+def test_examples_from_outside_the_library(library, media):
+    Image.fromarray(next(hybrid.pictures_from(str(SAMPLES / "morning.mp4"), 7, 999))[2]).save(media / "my cat.jpg")
+    (media / "copy.mp4").write_bytes((SAMPLES / "space.mp4").read_bytes())
+    for field in ("looks", "like", "similar"):
+        assert best(library, hybrid.term(field, str(media / "my cat.jpg"))) == CATS
+    assert best(library, f"similar:{media}/copy.mp4@15-20") == {"shot3_4", "shot3_5"}
+
+
+def test_any_and_all_of_several_examples(library):
+    first, second = (scores(library, f"looks[frames=key]:{shot}") for shot in ("shot1_2", "shot3_3"))
+    for match, combine in (("any", max), ("all", min)):
+        both = scores(library, f"looks[frames=key,match={match}]:shot1_2,shot3_3")
+        assert both == pytest.approx({shot: combine(first[shot], second[shot]) for shot in first}, abs=1e-4)
+
+
+def test_each_descriptor_is_searchable_alone_and_in_any_weighting(library):
+    alone = {name: scores(library, f"looks[{name}=1,frames=key]:shot2_1") for name in (*DESCRIPTORS, "combined")}
+    assert all(found["shot2_1"] == pytest.approx(1, abs=0.01) for found in alone.values())
+    mixed = scores(library, "looks[color=3,edge=1,frames=key]:shot2_1")
+    assert mixed == pytest.approx({s: alone["color"][s] ** 0.75 * alone["edge"][s] ** 0.25 for s in mixed}, abs=1e-3)
+
+
+def test_a_like_hit_says_which_concepts_it_shares(library):
+    assert "cat" in library.search("like:shot1_2", 2)[1].reasons["like"]
+
+
+def test_filters_alone_list_shots_unmerged_and_in_order(library):
+    assert shots_in(library.search("file:*M*.MP4 file:samples/*", None))[:6] == [
+        *(f"shot1_{n}" for n in range(1, 6)),
+        "shot2_1",
+    ]
+    assert {hit.file for hit in library.search("cat file:space*", None)} == {3}

@@ -1,0 +1,93 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from indexes import postings
+from indexes.columns import Columns, DamagedIndexError
+from indexes.graph import Graph, build_graph
+from indexes.okapi import K1, B, Okapi
+from indexes.vectors import VectorTable, encode
+
+
+def test_rows_appear_only_when_committed_and_leftovers_are_overwritten(tmp_path):
+    writer = Columns(tmp_path)
+    writer.append({"a": np.arange(3)})
+    writer.commit()
+    writer.append({"a": np.array([99, 99])})
+    assert Columns(tmp_path)["a"].tolist() == [0, 1, 2]
+
+    after_a_kill = Columns(tmp_path)
+    after_a_kill.append({"a": np.array([3])})
+    after_a_kill.commit()
+    assert Columns(tmp_path)["a"].tolist() == [0, 1, 2, 3]
+    assert Columns(tmp_path).damaged() == []
+
+
+def test_changed_and_missing_bytes_are_noticed(tmp_path):
+    columns = Columns(tmp_path)
+    columns.append({"a": np.arange(3, dtype=np.int8)})
+    columns.commit()
+    (tmp_path / "a.column").write_bytes(b"\1\1\1")
+    assert Columns(tmp_path).damaged() == ["a"]
+    (tmp_path / "a.column").write_bytes(b"\1")
+    with pytest.raises(DamagedIndexError):
+        Columns(tmp_path)
+
+
+def test_postings_find_every_place_in_sealed_runs_and_the_tail(tmp_path, monkeypatch):
+    monkeypatch.setattr(postings, "_LONGEST_TAIL", 100)
+    chance, columns = np.random.default_rng(0), Columns(tmp_path)
+    for size in (150, 30, 200, 40):
+        columns.append({"term": chance.integers(0, 20, size).astype(np.uint64)})
+        postings.seal(columns, "term")
+    assert columns.rows("term.runs") == 2
+    for key in range(1, 22):
+        assert postings.Postings(columns, "term").find(key).tolist() == np.flatnonzero(columns["term"] == key).tolist()
+
+
+@given(st.lists(st.integers(0, 5), min_size=1, max_size=60).filter(any), st.integers(1, 6), st.integers(1, 3))
+def test_okapi_agrees_with_the_formula_and_with_rank_bm25(terms, stride, overlap):
+    spans = np.array([(first, min(first + stride * overlap, len(terms))) for first in range(0, len(terms), stride)])
+    documents = [[term for term in terms[first:last] if term] for first, last in spans]
+    lengths, column = np.array(list(map(len, documents))), np.array(terms)
+    index = Okapi(column, np.arange(len(terms)) // stride, spans, lengths, np.ones(len(spans), bool))
+
+    def part(term, document):
+        holding, count = sum(term in other for other in documents), document.count(term)
+        weight = math.log(1 + (len(documents) - holding + 0.5) / (holding + 0.5))
+        return weight * count * (K1 + 1) / (count + K1 * (1 - B + B * len(document) / lengths.mean()))
+
+    expected = [part(1, document) + part(2, document) for document in documents]
+    assert index.scores([np.flatnonzero(column == term) for term in (1, 2)])[0] == pytest.approx(expected)
+    assert index.reference_scores([1, 2]) == pytest.approx(expected)
+
+
+def clustered(count, width=96):
+    chance = np.random.default_rng(1)
+    vectors = chance.normal(size=(count, 12)) @ chance.normal(size=(12, width)) + chance.normal(size=(count, width)) / 4
+    return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
+
+
+@pytest.mark.parametrize("count", [50, 50_000])
+def test_byte_vectors_give_nearly_the_products_and_distances_of_floats(count):
+    vectors = clustered(count)
+    table = VectorTable(encode("v", vectors), "v")
+    assert np.abs(table[:50] - vectors[:50]).max() < 0.005
+    assert np.abs(table.products(vectors[:2]) - vectors @ vectors[:2].T).max() < 0.006
+    assert np.abs(table.squared_distances(vectors[:1])[:, 0] - np.square(vectors - vectors[0]).sum(1)).max() < 0.012
+
+
+def test_the_graph_proposes_the_nearest_and_every_later_row(tmp_path):
+    vectors = clustered(3000)
+    build_graph(VectorTable(encode("v", vectors[:2900]), "v"), tmp_path)
+    proposed = set(Graph(tmp_path).propose(vectors[:1], 300, 3000).tolist())
+    assert set(np.argsort(-vectors @ vectors[0])[:50].tolist()) | set(range(2900, 3000)) <= proposed
+    assert Graph(tmp_path).propose(vectors[:1], 5000, 3000) is None
+
+    with (tmp_path / "graph.hnsw").open("r+b") as file:
+        file.write(b"\xff" * 16)
+    with pytest.raises(DamagedIndexError):
+        Graph(tmp_path)
