@@ -24,6 +24,16 @@ def _has_sound(path: str) -> bool:
         return bool(container.streams.audio)
 
 
+def _sound(path: str) -> Any:
+    """faster-whisper's own reader does not run on this PyAV, and openai-whisper's needs an ffmpeg program."""
+    import av
+    import numpy as np
+
+    with av.open(path) as container:
+        resampler = av.AudioResampler("fltp", "mono", 16_000)
+        return np.concatenate([part.to_ndarray()[0] for one in container.decode(audio=0) for part in resampler.resample(one)])
+
+
 def _siglip() -> Any:
     import torch
     from transformers import AutoImageProcessor, AutoModel
@@ -46,12 +56,7 @@ def _stock_whisper() -> Any:
 
     model = load_whisper(Path(snapshot_download(WHISPER, local_files_only=True, allow_patterns=["*.json"])))
 
-    def transcribe(path: str) -> str:
-        from faster_whisper import decode_audio
-
-        return model.transcribe(decode_audio(path), word_timestamps=True, fp16=False)["text"]
-
-    return transcribe
+    return lambda path: model.transcribe(_sound(path), word_timestamps=True, fp16=False)["text"]
 
 
 def _faster_whisper(converted: str) -> Any:
@@ -59,7 +64,7 @@ def _faster_whisper(converted: str) -> Any:
 
     model = WhisperModel(converted, device="cpu", compute_type="int8", cpu_threads=os.cpu_count() or 1)
     return lambda path: "".join(
-        part.text for part in model.transcribe(path, beam_size=1, vad_filter=True, word_timestamps=True)[0]
+        part.text for part in model.transcribe(_sound(path), beam_size=1, vad_filter=True, word_timestamps=True)[0]
     )
 
 

@@ -1,9 +1,12 @@
 """One pass over a file's picture: its shots, and all that is kept of the frames that stand for them."""
 
+import math
 from collections import deque
-from collections.abc import Callable
-from concurrent.futures import Future
-from typing import NamedTuple
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from itertools import islice, takewhile
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -21,6 +24,8 @@ from hybrid.shots.timeline import shots_of
 
 _WORKING_SIDE = 960
 _GPU_BATCH = 32
+_PIXELS_AHEAD = 12_000_000
+T = TypeVar("T")
 
 
 class Kept(NamedTuple):
@@ -100,6 +105,15 @@ def scan_photo(job: Job, kit: Kit, info: MediaInfo) -> Record:
     return record
 
 
+def _read_ahead(items: Iterator[T], batch: int) -> Generator[T, None, None]:
+    """The same items, made on another thread, so that decoding goes on while shots are looked for."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = deque(reader.submit(list, islice(items, batch)) for _ in range(3))
+        while ready := coming.popleft().result():
+            coming.append(reader.submit(list, islice(items, batch)))
+            yield from ready
+
+
 def scan_video(job: Job, kit: Kit, advance: Callable[[float], None], clip: tuple[float, float] | None = None) -> Frames:
     """`advance` is told the time reached. With `clip`, only that stretch is read."""
     frames = Frames(job, kit)
@@ -119,17 +133,18 @@ def scan_video(job: Job, kit: Kit, advance: Callable[[float], None], clip: tuple
                 ),
             )
 
-        for time, end, frame in media.frames(stream, clip[0] if clip else 0):
-            if clip and end <= clip[0]:
-                continue
-            if clip and time > clip[1]:
-                break
-            if clip and not frames.end:
-                frames.boundaries.append(Boundary(time, "start", time, time))
-            frames.end = end
-            for chosen in sampler.feed(time, frame, viewer.glance(frame, WIDTH, HEIGHT)):
-                keep(chosen)
-            advance(time)
+        first, last = clip or (0, math.inf)
+        wanted = takewhile(lambda timed: timed[0] <= last, media.frames(stream, first))
+        glanced = ((*timed, viewer.glance(timed[2], WIDTH, HEIGHT)) for timed in wanted if timed[1] > first)
+        size = stream.codec_context.width * stream.codec_context.height
+        with closing(_read_ahead(glanced, min(_PIXELS_AHEAD // (size + 1) + 1, 64))) as ahead:
+            for time, end, frame, tiny in ahead:
+                if clip and not frames.end:
+                    frames.boundaries.append(Boundary(time, "start", time, time))
+                frames.end = end
+                for chosen in sampler.feed(time, frame, tiny):
+                    keep(chosen)
+                advance(time)
         for chosen in sampler.finish(frames.end):
             keep(chosen)
         if not frames.times:

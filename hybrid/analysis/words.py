@@ -37,7 +37,7 @@ def find_words(
         spoken = settings.language
         if spoken is None and may_listen and len({track.language for track in whole}) > 1:
             with closing(_sound(job, advance, problems)) as sound:
-                spoken = identify_language(sound, kit)
+                spoken = identify_language(sound, sound.voice(kit.voice.chances, lambda: advance(0.0)), kit)
         track = max(whole, key=lambda track: (track.language == spoken, track.language == "en"))
         transcript = Transcript(track.words, track.language or "", track.source)
     elif may_listen:

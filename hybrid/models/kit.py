@@ -13,6 +13,7 @@ from hybrid.settings import LIBRARY_DEFAULTS, Settings
 if TYPE_CHECKING:
     from hybrid.models.ocr import TextReader
     from hybrid.speech.parakeet import Parakeet
+    from hybrid.speech.voice import VoiceDetector
     from hybrid.speech.whisper import Whisper
 
 T = TypeVar("T")
@@ -62,6 +63,12 @@ class Kit:
         from hybrid.speech.whisper import Whisper
 
         return self._once(Whisper, self.names["whisper"])
+
+    @property
+    def voice(self) -> "VoiceDetector":
+        from hybrid.speech.voice import VoiceDetector
+
+        return self._once(VoiceDetector)
 
     @property
     def reader(self) -> "TextReader":

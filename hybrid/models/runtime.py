@@ -24,7 +24,7 @@ from hybrid.progress import Progress, Report, silent
 from hybrid.settings import cache_folder
 
 Network = Callable[..., list[np.ndarray]]
-_CONVERSION_VERSION = 1
+_CONVERSION_VERSION = 2
 _import_lock = threading.Lock()
 
 

@@ -45,8 +45,10 @@ class Signals:
         half = cv2.resize(strip, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         self._half = half.reshape(self.count, -1).astype(np.float32)
         self._grey = cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY).reshape(self.count, HEIGHT, WIDTH).astype(np.float32)
-        self.brightness: np.ndarray = self._grey.mean((1, 2))
-        self.contrast: np.ndarray = self._grey.std((1, 2))
+        flat = self._grey.reshape(self.count, -1)
+        self.brightness: np.ndarray = flat.mean(1)
+        centred = flat - self.brightness[:, None]
+        self.contrast: np.ndarray = np.sqrt(np.einsum("ij,ij->i", centred, centred) / flat.shape[1])
         self._novelty: dict[tuple[int, int], float] = {}
 
     @cached_property

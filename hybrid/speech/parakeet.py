@@ -14,7 +14,7 @@ _MOST_TOKENS_IN_A_FRAME = 10
 
 
 class Parakeet:
-    piece_seconds = (16, 26)  # it drops whole lines from pieces over 30 s
+    piece_seconds = (16, 26, 2)  # it drops whole lines from pieces over 30 s
 
     def __init__(self, name: str, runtime: Runtime) -> None:
         self.model = Model("parakeet", name, runtime)

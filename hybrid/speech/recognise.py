@@ -1,6 +1,6 @@
 """Choosing a language and a recogniser for a recording's sound, and running it."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Protocol
 
@@ -11,35 +11,37 @@ from hybrid.models.kit import Kit
 from hybrid.records import Transcript, Word
 from hybrid.speech.parakeet import LANGUAGES, Parakeet
 from hybrid.speech.sound import Piece, Sound
+from hybrid.speech.whisper import Whisper
 
 _MOST_PROBES = 8
+_LEAST_VOICE_A_WORD = 0.12  # seconds; with less, the words were made up from a noise
 # Whisper's training data for these was noisy, and it names them for music and noise.
 _HEARD_IN_MUSIC = ("nn", "jw", "cy", "haw", "la", "km", "mi", "sn")
 
 
 class Recogniser(Protocol):
-    piece_seconds: tuple[int, int]
+    """Each also has `piece_seconds`: its shortest and longest piece, and the shortest gap worth leaving out."""
 
     def transcribe(self, samples: np.ndarray, language: str) -> list[Word]:
         """The words in up to 30 s of sound, timed from its start."""
 
 
-def identify_language(sound: Sound, kit: Kit) -> str | None:
-    """The language of the stretches that sound like speech; music would give a random answer."""
-    pieces = sound.pieces(*Parakeet.piece_seconds)
-    # The golden ratio spreads any number of first probes evenly, starting in the middle.
-    order = sorted(range(len(pieces)), key=lambda n: (n - len(pieces) // 2) * 0.618034 % 1)
-    votes: Counter[str] = Counter()
-    for number in order[:_MOST_PROBES]:
+def identify_language(sound: Sound, voice: np.ndarray, kit: Kit) -> str | None:
+    """The language of the stretches that sound most like speech; music would give a random answer."""
+    pieces = sound.pieces(voice, 5, Whisper.GLANCE_SECONDS, 3)
+    spoken = [float((voice[piece.first : piece.last] > 0.5).sum()) / 100 for piece in pieces]
+    # Among pieces with enough speech, the golden ratio spreads the probes evenly, starting in the middle.
+    order = sorted(range(len(pieces)), key=lambda n: (-min(spoken[n], 4), (n - len(pieces) // 2) * 0.618034 % 1))
+    votes: dict[str, float] = defaultdict(float)
+    for number in [n for n in order[:_MOST_PROBES] if spoken[n] > 0.4] or order[:1]:
         speech, languages = kit.whisper.identify(sound.samples(pieces[number]))
         language = max(languages, key=languages.__getitem__)
         if speech > 0.5 and languages[language] > (0.97 if language in _HEARD_IN_MUSIC else 0.7):
-            votes[language] += speech * languages[language] ** 2  # type: ignore[assignment]
+            votes[language] += speech * languages[language] ** 2
         # One clear probe settles a short file. A long one may open in another language.
-        if votes[language] > (0.6 if len(pieces) < 40 else 1.5):
+        if votes[language] > (0.6 if len(pieces) < 100 else 1.5):
             break
-    best = votes.most_common(1)
-    return best[0][0] if best and best[0][1] > 0.25 else None
+    return max((language for language in votes if votes[language] > 0.25), key=votes.__getitem__, default=None)
 
 
 def _half_english(words: list[Word], language: str) -> bool:
@@ -49,14 +51,12 @@ def _half_english(words: list[Word], language: str) -> bool:
 
 
 def recognise(sound: Sound, kit: Kit, advance: Callable[[float], None]) -> Transcript:
-    settings = kit.settings
-    language = settings.language or identify_language(sound, kit)
+    settings, voice = kit.settings, sound.voice(kit.voice.chances, lambda: advance(0.0))
+    language = settings.language or identify_language(sound, voice, kit)
     by_parakeet = settings.asr == "parakeet" or (settings.asr != "whisper" and (language or "en") in LANGUAGES)
     words: list[Word] = []
-    if pieces := sound.pieces(*Parakeet.piece_seconds):
+    if pieces := sound.pieces(voice, *(Parakeet if by_parakeet else Whisper).piece_seconds):
         recogniser: Recogniser = kit.parakeet if by_parakeet else kit.whisper
-        if not by_parakeet:
-            pieces = sound.pieces(*recogniser.piece_seconds)
 
         def hear(piece: Piece) -> list[Word]:
             samples = sound.samples(piece)
@@ -64,6 +64,8 @@ def recognise(sound: Sound, kit: Kit, advance: Callable[[float], None]) -> Trans
             unsure = settings.asr != "parakeet" and by_parakeet and language not in (None, "en")
             if language and unsure and _half_english(heard, language) and kit.whisper.identify(samples)[1]["en"] < 0.1:
                 heard = kit.whisper.transcribe(samples, language)
+            if voice[piece.first : piece.last].sum(dtype=float) / 100 < _LEAST_VOICE_A_WORD * len(heard):
+                return []
             return [Word(round(piece.start + w.start, 2), round(piece.start + w.end, 2), w.text) for w in heard]
 
         for number, heard in enumerate(kit.map(hear, pieces), 1):

@@ -16,14 +16,17 @@ _FRAME_SECONDS = 0.02
 _MOST_TOKENS = 224
 
 
+def _spectrogram(model: Model, samples: np.ndarray, seconds: int) -> np.ndarray:
+    padded = np.pad(samples, (0, seconds * RATE))[: seconds * RATE]
+    mel = np.log10(np.maximum(mel_power(padded, np.hanning(401)[:-1], model.array("mel")), 1e-10))
+    return np.ascontiguousarray((np.maximum(mel, mel.max() - 8).T[None] + 4) / 4, np.float32)
+
+
 class _Decoding:
     """One pass of the decoder over one piece of sound."""
 
     def __init__(self, model: Model, samples: np.ndarray) -> None:
-        padded = np.pad(samples, (0, 30 * RATE - len(samples)))
-        mel = np.log10(np.maximum(mel_power(padded, np.hanning(401)[:-1], model.array("mel")), 1e-10))
-        mel = (np.maximum(mel, mel.max() - 8) + 4) / 4
-        self._sound = model.network("encoder")(np.ascontiguousarray(mel.T[None], np.float32))
+        self._sound = model.network("encoder")(_spectrogram(model, samples, 30))
         self._step = model.network("step")
         self._past = np.zeros((_MOST_TOKENS + 64, *model.facts["past"]), np.float32)
         self._position = 0
@@ -42,7 +45,8 @@ class _Decoding:
 
 
 class Whisper:
-    piece_seconds = (10, 22)  # in longer pieces it often stops at a change of speaker
+    GLANCE_SECONDS = 10
+    piece_seconds = (10, 22, 20)  # in longer pieces it often stops at a change of speaker
 
     def __init__(self, name: str, runtime: Runtime) -> None:
         self.model = Model("whisper", name, runtime)
@@ -52,8 +56,15 @@ class Whisper:
         return Tokenizer.from_file(str(self.model.folder / "tokenizer.json"))
 
     def identify(self, samples: np.ndarray) -> tuple[float, dict[str, float]]:
-        """The chance that this is speech, and of each language if it is."""
-        opening, facts = _Decoding(self.model, samples).opening, self.model.facts
+        """The chance that this is speech, and of each language if it is. A short glance decides, if it is sure."""
+        [logits] = self.model.network("glance")(_spectrogram(self.model, samples, self.GLANCE_SECONDS))
+        speech, languages = self._verdict(np.exp(_log_softmax(logits[0])))
+        if speech > 0.6 and max(languages.values()) > 0.9:
+            return speech, languages
+        return self._verdict(_Decoding(self.model, samples).opening)
+
+    def _verdict(self, opening: np.ndarray) -> tuple[float, dict[str, float]]:
+        facts = self.model.facts
         total = float(opening[list(facts["languages"].values())].sum()) + 1e-12
         languages = {code: float(opening[token]) / total for code, token in facts["languages"].items()}
         return 1 - float(opening[facts["no_speech"]]), languages

@@ -15,6 +15,7 @@ class Int8Linear(nn.Module):
     weight: torch.Tensor
     step: torch.Tensor
     damping: torch.Tensor
+    unshift: torch.Tensor
 
     def __init__(self, linear: nn.Linear, channel_size: torch.Tensor, bits: int) -> None:
         super().__init__()
@@ -24,6 +25,7 @@ class Int8Linear(nn.Module):
         self.register_buffer("weight", (weight / step).round().to(torch.int8))
         self.register_buffer("step", step)
         self.register_buffer("damping", 1 / excess)
+        self.register_buffer("unshift", -(self.weight * step).sum(1))
         self.bias = linear.bias
 
     def forward(self, tokens: torch.Tensor) -> torch.Tensor:
@@ -32,6 +34,20 @@ class Int8Linear(nn.Module):
         # OpenVINO turns a product of these two dequantised operands into an integer one.
         codes = torch.fake_quantize_per_tensor_affine(tokens / peak, 1 / 127, 0, -128, 127)
         product = nn.functional.linear(codes, self.weight.float() * self.step) * peak
+        return product if self.bias is None else product + self.bias
+
+
+class Int7Convolution(Int8Linear):
+    """The same product for processors without VNNI, where OpenVINO's 1x1 convolution is nearly twice as fast."""
+
+    def forward(self, tokens: torch.Tensor) -> torch.Tensor:
+        tokens = tokens * self.damping
+        peak = tokens.abs().amax(-1, keepdim=True) + 1e-6
+        # Signed inputs would cost the weights another bit, so they are shifted up and the shift is taken off after.
+        image = (tokens / peak + 1).unsqueeze(1).permute(0, 3, 1, 2)
+        codes, weight = torch.fake_quantize_per_tensor_affine(image, 1 / 127, 0, 0, 255), self.weight[..., None, None]
+        product = nn.functional.conv2d(codes, weight.float() * self.step[..., None, None], self.unshift)
+        product = product.permute(0, 2, 3, 1).squeeze(1) * peak
         return product if self.bias is None else product + self.bias
 
 
@@ -54,4 +70,4 @@ def quantise(part: Part, bits: int) -> None:
     part.module(*part.example)
     for root, name, layer in layers:
         if layer in sizes:
-            root.set_submodule(name, Int8Linear(layer, sizes[layer], bits))
+            root.set_submodule(name, (Int8Linear if bits == 8 else Int7Convolution)(layer, sizes[layer], bits))

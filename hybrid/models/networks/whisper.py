@@ -78,7 +78,12 @@ class Encoder(nn.Module):
         self.listeners: Any = nn.ModuleList(block.cross_attn for block in model.decoder.blocks)
 
     def forward(self, spectrogram: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        sound = self.encoder(spectrogram)
+        encoder, gelu = self.encoder, nn.functional.gelu
+        sound = gelu(encoder.conv2(gelu(encoder.conv1(spectrogram)))).transpose(1, 2)
+        sound = sound + encoder.positional_embedding[: sound.shape[1]].to(sound.dtype)
+        for block in encoder.blocks:
+            sound = block(sound)
+        sound = encoder.ln_post(sound)
         return tuple(
             _by_head(project(sound), listener.n_head).contiguous()
             for listener in self.listeners
@@ -123,6 +128,17 @@ class Step(nn.Module):
         return layer.out((weights @ value).reshape(1, -1)), weights
 
 
+class Glance(nn.Module):
+    """The first token's logits, which name the language, from less sound than the encoder is made for."""
+
+    def __init__(self, encoder: Encoder, step: Step, opening: tuple[torch.Tensor, ...]) -> None:
+        super().__init__()
+        self.encoder, self.step, self.opening = encoder, step, opening
+
+    def forward(self, spectrogram: torch.Tensor) -> Any:
+        return self.step(*(part.to(spectrogram.device) for part in self.opening), *self.encoder(spectrogram))[0]
+
+
 def build(weights: Path) -> Blueprint:
     model = load_whisper(weights)
     dims = model.dims
@@ -130,13 +146,15 @@ def build(weights: Path) -> Blueprint:
     encoder, step = Encoder(model), Step(model)
     spectrogram = torch.randn(1, dims.n_mels, 2 * dims.n_audio_ctx) * 0.4
     past = torch.zeros(4, 2 * dims.n_text_layer, dims.n_text_state)
+    opening = (torch.tensor([tokenizer.sot]), torch.tensor([0]), past)
     sound = encoder(spectrogram)
     return Blueprint(
         parts={
             "encoder": Part(encoder, (spectrogram,), [spectrogram.shape]),
+            "glance": Part(Glance(encoder, step, opening), (spectrogram[..., :1000],), [(1, dims.n_mels, 1000)]),
             "step": Part(
                 step,
-                (torch.tensor([tokenizer.sot]), torch.tensor([0]), past, *sound),
+                (*opening, *sound),
                 [(1,), (1,), (-1, *past.shape[1:]), *(tensor.shape for tensor in sound)],
                 float32=True,
             ),
