@@ -1,5 +1,6 @@
 """The plain values that analysis produces and a library stores."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -49,7 +50,7 @@ class MediaInfo:
 class Transcript:
     """`source` is subtitles, embedded, parakeet, whisper or none. `lemmas` come from a tagger, one a word."""
 
-    words: list[Word]
+    words: Sequence[Word]
     language: str
     source: str
     lemmas: list[str] | None = None

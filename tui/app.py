@@ -1,7 +1,9 @@
 """The application: it owns the library, the background indexer and the themes, and opens the screens."""
 
 import asyncio
+import gc
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
@@ -177,6 +179,10 @@ class HybridApp(App[None]):
 
 def run_app(library: hybrid.Library, paths: Sequence[str], annotate: str | None = None) -> None:
     picture_kind()
+    # Pictures are a great many small objects with no cycles, and sweeping them would stall the keys.
+    gc.freeze()
+    gc.set_threshold(100_000, 50, 100)
+    sys.setswitchinterval(0.001)
     app = HybridApp(library, paths, annotate)
     try:
         # Unlike App.run, this waits for an export that is still being written.

@@ -8,6 +8,8 @@ from typing import ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
+# Threads take turns at the interpreter, so work that can wait lets a key's effect be drawn first.
+AFTER_THE_KEY = 0.05
 
 
 class Engine:

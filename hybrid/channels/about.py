@@ -18,7 +18,8 @@ _SMALL_TALK = (
     "Thank you all very much for coming. It was a great game and we are really happy with the result.",
 )
 _EVEN_LEAD = 0.105
-_STEEPNESS = 45.0
+# Steep below a match, so that chatter adds nothing to other channels; gentle above, so that they can still lift it.
+_STEEPNESS_BELOW, _STEEPNESS_ABOVE = 45.0, 18.0
 _EDGE_HANDICAP = 0.01
 
 
@@ -50,8 +51,8 @@ def score(search: Search, term: Term) -> Evidence:
         places = members(shots, rows)
         return best_times(rows, shots[places], heard[places], times[places])
 
-    speaks = best > -1
-    return Evidence(sigmoid(_STEEPNESS * (best - _EVEN_LEAD)) * speaks, locate=locate)
+    odds = np.minimum(_STEEPNESS_BELOW * (best - _EVEN_LEAD), _STEEPNESS_ABOVE * (best - _EVEN_LEAD))
+    return Evidence(sigmoid(odds) * (best > -1), locate=locate)
 
 
 CHANNEL = Channel("about", "the meaning of what is said", score, source="speech")

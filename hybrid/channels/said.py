@@ -1,6 +1,7 @@
 """`said:` Okapi over windows of speech, mapped onto the shots in which the words occur."""
 
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
     from hybrid.library.snapshot import Snapshot
 
 _PHRASE_FLOOR = 0.8  # shots with the exact phrase score above this, and all others below
-_NEAR_TOKENS = 8
+_NEAR_TOKENS = 6
+_NEARNESS_SHARE = 0.3
 
 
 class SpeechIndex:
@@ -103,9 +105,7 @@ def score(search: Search, term: Term) -> Evidence:
         merit = np.concatenate(
             [[], *(np.full(len(some), weight / 100 if weight < 1e3 else weight) for some, weight in kept)]
         )
-        for others, weight in found:
-            merit += weight * (others.searchsorted(places - _NEAR_TOKENS) < others.searchsorted(places + _NEAR_TOKENS))
-        return best_times(rows, index.shot[places], merit, index.time[places])
+        return best_times(rows, index.shot[places], merit + _weight_near(places, found), index.time[places])
 
     def marks(word: str, language: str) -> bool:
         return any((language, text) in wanted for token in index.tokens(word, language) for text in token[:2])
@@ -126,17 +126,26 @@ def _onto_shots(
     index: SpeechIndex, size: int, windows: np.ndarray, occurrences: list[np.ndarray], weights: list[float]
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The shots that hold a term, their best window's Okapi score, and that on the common scale."""
-    places, held = np.concatenate(occurrences), np.zeros(size, np.float32)
+    places = np.concatenate(occurrences)
     best = np.zeros(len(places))
     for which, holder in index.okapi.holders(places):
         best[which] = np.maximum(best[which], windows[holder])
-    by_shot = best_by_shot(size, index.shot[places], best)
-    for some, weight in zip(occurrences, weights, strict=True):
-        held[index.shot[some]] += weight
-    shots = np.flatnonzero(by_shot)
-    # A window that says each term once scores the sum of the weights. Of its shots, those with more terms lead.
-    share = by_shot[shots] / sum(weights) * (0.85 + 0.15 * held[shots] / sum(weights))
-    return shots, by_shot[shots], 1 - np.exp(-1.3 * share**1.5)
+    near = _weight_near(places, zip(occurrences, weights, strict=True))
+    by_window, by_nearness = (best_by_shot(size, index.shot[places], values) for values in (best, near))
+    shots = np.flatnonzero(by_window)
+    # A window that says each term once scores the sum of the weights. Of its shots, those that say them together lead.
+    share = ((1 - _NEARNESS_SHARE) * by_window[shots] + _NEARNESS_SHARE * by_nearness[shots]) / sum(weights)
+    return shots, by_window[shots], 1 - np.exp(-1.3 * share**1.5)
+
+
+def _weight_near(places: np.ndarray, terms: Iterable[tuple[np.ndarray, float]]) -> np.ndarray:
+    """For each place, the weights of the terms that occur within a few words of it."""
+    total = np.zeros(len(places))
+    for others, weight in terms:
+        if len(others):
+            following = others.take(others.searchsorted(places - _NEAR_TOKENS), mode="clip")
+            total += weight * (np.abs(following - places) <= _NEAR_TOKENS)
+    return total
 
 
 CHANNEL = Channel("said", "the words that are spoken", score, source="speech")

@@ -65,7 +65,7 @@ def add_correction(database: Database, wrong: str, correct: str, file: int | Non
         counts = {}
         for number in files:
             transcript = corrected(database, number, read_transcript(database, number))
-            words = transcript.words if transcript else []
+            words = list(transcript.words) if transcript else []
             places = _places(words, wrong, None)
             if places and time is not None:
                 time = min((words[at].start for at in places), key=lambda start: abs(start - (time or 0)))

@@ -209,7 +209,7 @@ class Library:
         transcript = corrected(self.database, known, read_transcript(self.database, known)) if known else None
         if transcript is None and not isinstance(file, int):
             transcript = analyse_alone(str(file), {"speech"}, self.settings, self.progress).transcript
-        return transcript.words if transcript else []
+        return list(transcript.words) if transcript else []
 
     def _id(self, file: int | str | os.PathLike[str]) -> int | None:
         return file if isinstance(file, int) else file_at(self.database, os.fspath(file))

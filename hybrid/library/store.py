@@ -4,7 +4,7 @@ import bisect
 import dataclasses
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -109,12 +109,30 @@ def read_shots(database: Database, file: int) -> list[Shot]:
     return [Shot(name or f"shot{file}_{number}", *rest) for number, (name, *rest) in enumerate(rows, 1)]
 
 
+class _StoredWords(Sequence[Word]):
+    """Words are made as they are asked for, since a hit needs twenty of a transcript's thousands."""
+
+    def __init__(self, times: np.ndarray, texts: list[str]) -> None:
+        self._times, self._texts = times, texts
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return list(map(Word, *self._times[at].T.tolist(), self._texts[at]))
+        return Word(self._times.item(at, 0), self._times.item(at, 1), self._texts[at])
+
+    def __iter__(self) -> Iterator[Word]:
+        return iter(self[:])
+
+
 def read_transcript(database: Database, file: int) -> Transcript | None:
     """The transcript as it was heard, without corrections."""
     if (part := read_part(database, file, "speech")) is None:
         return None
     (texts, language, source, lemmas), arrays = part
-    return Transcript(list(map(Word, *arrays["times"].T.tolist(), texts)), language, source, lemmas)
+    return Transcript(_StoredWords(arrays["times"], texts), language, source, lemmas)
 
 
 def read_record(database: Database, file: int, models: Mapping[str, str]) -> Record:

@@ -1,5 +1,6 @@
 """Moments as a grid or a list. Only those in view have a widget, and only those near it are fetched."""
 
+import asyncio
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, ClassVar
@@ -11,7 +12,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 import hybrid
-from tui.engine import Engine
+from tui.engine import AFTER_THE_KEY, Engine
 from tui.widgets.card import Card, Tile
 from tui.widgets.picture import still_of
 
@@ -113,10 +114,11 @@ class Gallery(Widget, can_focus=True):
         else:
             self.redraw()
             if self.pages.missing(ahead := range(self.in_view.stop, self.in_view.stop + self._columns)):
-                self._load(ahead)
+                self._load(ahead, AFTER_THE_KEY)
 
     @work(exclusive=True, group="tiles")
-    async def _load(self, wanted: range) -> None:
+    async def _load(self, wanted: range, delay: float = 0) -> None:
+        await asyncio.sleep(delay)
         try:
             await self._engine(self.preload, self.pages, wanted)
         except hybrid.HybridError as error:

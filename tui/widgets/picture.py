@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -12,12 +13,14 @@ from rich.color_triplet import ColorTriplet
 from rich.segment import Segment
 from rich.style import Style
 from textual.app import ComposeResult
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
 import hybrid
 
+_LEVELS = [min(round(level / 4) * 4, 255) for level in range(256)] * 3  # so that colours repeat, and can be shared
 _KINDS = {"tgp": "kitty", "sixel": "sixel"}
 
 
@@ -52,7 +55,7 @@ class Still:
 
     def strips(self, across: int, down: int) -> list[Strip]:
         if (across, down) not in self._drawn:
-            data = ImageOps.fit(self.image, (across, 2 * down), Image.Resampling.LANCZOS).tobytes()
+            data = ImageOps.fit(self.image, (across, 2 * down), Image.Resampling.BICUBIC).point(_LEVELS).tobytes()
             colours = [_colour(data[at : at + 3]) for at in range(0, len(data), 3)]
             rows = [colours[at : at + across] for at in range(0, len(colours), across)]
             self._drawn[across, down] = [
@@ -62,6 +65,7 @@ class Still:
         return self._drawn[across, down]
 
 
+@lru_cache(2**15)
 def _colour(rgb: bytes) -> Color:
     return Color("#" + rgb.hex(), ColorType.TRUECOLOR, triplet=ColorTriplet(*rgb))
 
@@ -71,7 +75,7 @@ def still_of(library: "hybrid.Library", file: int, time: float) -> Still | None:
     return _decoded(data) if data else None
 
 
-@lru_cache(256)
+@lru_cache(128)
 def _decoded(data: bytes) -> Still | None:
     try:
         return Still(Image.open(io.BytesIO(data), formats=["WEBP"]).convert("RGB"))
@@ -88,7 +92,7 @@ class Picture(Widget):
         super().__init__(id=id)
         self._crop = crop
         self.still: Still | None = None
-        self._sign = ""
+        self._sign, self._paper = "", Style()
         self._real: Any = None
 
     def compose(self) -> ComposeResult:
@@ -110,8 +114,16 @@ class Picture(Widget):
         if still and self._real is None and all(self.content_size):
             still.strips(*still.place(*self.content_size, self._crop).size)
 
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """The filter for named colours has nothing to do here, and would take longer than the drawing."""
+        return [one for one in super().get_line_filters() if not (self.still and isinstance(one, ANSIToTruecolor))]
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._paper = self.rich_style
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        (width, height), paper = self.content_size, self.rich_style
+        (width, height), paper = self.content_size, self._paper
         if self.still is None or self._real is not None:
             return Strip([Segment((self._sign if y == height // 2 else "").center(width)[:width], paper)])
         place = self.still.place(width, height, self._crop)

@@ -1,5 +1,6 @@
 """All about one hit: its picture, its neighbours, its place in the file, why it matched and what is said."""
 
+import asyncio
 import bisect
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from textual.widgets import Static
 
 import hybrid
 from tui.charts import bar
-from tui.engine import Engine
+from tui.engine import AFTER_THE_KEY, Engine
 from tui.output import file_name, span
 from tui.widgets.card import MARKED, plain, score_of, sides
 from tui.widgets.picture import Picture, Still, still_of
@@ -81,6 +82,7 @@ class Preview(Vertical):
     async def _update(self) -> None:
         details = None
         if self._selected and self.display:
+            await asyncio.sleep(AFTER_THE_KEY)
             try:
                 details = await self._engine(self._gather, self._selected)
             except hybrid.HybridError:

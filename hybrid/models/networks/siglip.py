@@ -44,11 +44,17 @@ def _collage(count: int, side: int) -> torch.Tensor:
     return (pictures * 255).to(torch.uint8)
 
 
+def _sentences(length: int, vocabulary: nn.Embedding) -> torch.Tensor:
+    """Runs of common tokens, each followed by the end mark and padding."""
+    tokens, ends = torch.randint(500, min(30_000, vocabulary.num_embeddings), (8, length)), torch.randint(2, 16, (8, 1))
+    return torch.where(torch.arange(length) < ends, tokens, (torch.arange(length) == ends).long())
+
+
 def build(weights: Path) -> Blueprint:
     model = AutoModel.from_pretrained(weights, dtype=torch.float32)
     side = model.config.vision_config.image_size
     text = TextTower(model.text_model)
-    length, width = text.positions.shape
+    (length, width), vocabulary = text.positions.shape, model.text_model.embeddings.token_embedding
     return Blueprint(
         parts={
             "picture": Part(
@@ -57,9 +63,9 @@ def build(weights: Path) -> Blueprint:
                 [(1, side, side, 3)],
                 quantised=[model.vision_model.encoder],
             ),
-            "text": Part(text, (torch.randn(1, length, width),), [(1, length, width)]),
+            "text": Part(text, (vocabulary(_sentences(length, vocabulary)),), [(1, length, width)], [text.encoder]),
         },
         facts={"side": side, "length": length},
-        arrays={"vocabulary": model.text_model.embeddings.token_embedding.weight.half()},
+        arrays={"vocabulary": vocabulary.weight.half()},
         files=["tokenizer.model"],
     )
