@@ -31,7 +31,9 @@ def _sound(path: str) -> Any:
 
     with av.open(path) as container:
         resampler = av.AudioResampler("fltp", "mono", 16_000)
-        return np.concatenate([part.to_ndarray()[0] for one in container.decode(audio=0) for part in resampler.resample(one)])
+        return np.concatenate(
+            [part.to_ndarray()[0] for one in container.decode(audio=0) for part in resampler.resample(one)]
+        )
 
 
 def _siglip() -> Any:

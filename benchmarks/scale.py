@@ -6,6 +6,7 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,11 @@ import hybrid
 from benchmarks.bench import HYBRID, Bench, Result, at_least, ratio, seconds, timed, within
 from benchmarks.generate import SHOTS_A_FILE, generated
 from hybrid.concepts.lexicon import shipped
+from hybrid.language.tokens import key_of, tokenise
+from hybrid.language.windows import windows
+from indexes.columns import Columns
+from indexes.okapi import Okapi
+from indexes.postings import Postings, seal
 
 SAMPLE = Path(__file__).parent.parent / "samples/morning.mp4"
 
@@ -25,38 +31,40 @@ def stopwatch(work: Callable[[], object]) -> float:
 
 
 def okapi(bench: Bench) -> Iterator[Result]:
+    """The index alone, over 200,000 windows of 100 words from the generated transcripts."""
     import bm25s
 
-    from hybrid.channels.said import speech_index
-    from hybrid.language.tokens import key_of
+    spoken = generated(bench, 1_000_000).snapshot().columns["token.term"]
+    terms, spans = np.resize(spoken, 50 * 200_001), windows(50 * 200_001, 100, 0.5)
+    (columns := Columns(bench.fresh("postings"))).append({"term": terms})
+    seal(columns, "term")
+    documents = [[str(key) for key in terms[first:last].tolist() if key] for first, last in spans]
+    latest = np.minimum(np.arange(len(terms), dtype=np.int32) // 50, len(spans) - 1)
+    index = Okapi(terms, latest, spans, np.array(list(map(len, documents))), np.ones(len(spans), bool))
+    postings, peer = Postings(columns, "term"), bm25s.BM25()
+    peer.index(documents, show_progress=False)
+    questions = (tokenise(row["question"].split(), "en") for row in bench.table("tutorials/questions.tsv"))
+    asked = ({key_of(token.term, "en") for token in tokens if token.term} for tokens in questions)
+    queries = [list(keys) for keys in asked if len(keys) == 4][:100]
 
-    snapshot = generated(bench, 1_000_000).snapshot()
-    index, terms = speech_index(snapshot), snapshot.columns["token.term"]
-    asked = [
-        [key_of(t.term, "en") for t in index.tokens(row["question"], "en") if t.term]
-        for row in bench.table("tutorials/questions.tsv")
-    ]
-    queries = [keys for keys in asked if len(set(keys)) == len(keys) == 4][:100]
-    peer = bm25s.BM25()
-    peer.index(
-        [[str(key) for key in terms[a:b].tolist() if key] for a, b in snapshot.columns["window.span"]],
-        show_progress=False,
+    def median(work: Callable[[list[int]], object], count: int) -> float:
+        return float(np.median([stopwatch(partial(work, keys)) for keys in queries[:count]]))
+
+    def best(scores: np.ndarray) -> np.ndarray:
+        return np.argpartition(-scores[scores > 0], 100) if np.count_nonzero(scores) > 100 else scores
+
+    ours, what = (
+        median(lambda keys: best(index.scores(list(map(postings.find, keys)))[0]), 100),
+        "Okapi's top 100 of 200,000 windows, for four terms",
     )
-    index.okapi.reference_scores(queries[0])
-    ours, by_bm25s, by_rank_bm25 = (
-        float(np.median([stopwatch(lambda: work(keys)) for keys in some]))  # noqa: B023
-        for work, some in (
-            (
-                lambda keys: np.argpartition(-index.okapi.scores([index.postings.find(key) for key in keys])[0], 100),
-                queries,
-            ),
-            (lambda keys: peer.retrieve([list(map(str, keys))], k=100, show_progress=False), queries),
-            (lambda keys: np.argpartition(-index.okapi.reference_scores(keys), 100), queries[:10]),
-        )
+    yield ratio(what, ours, median(lambda keys: best(index.reference_scores(keys)), 11), "rank-bm25", 50)
+    yield ratio(
+        what,
+        ours,
+        median(lambda keys: peer.retrieve([list(map(str, keys))], k=100, show_progress=False), 100),
+        "bm25s",
+        1,
     )
-    what = f"The top 100 of {index.okapi.count:,} windows, for four terms"
-    yield ratio(what, ours, by_rank_bm25, "rank-bm25", 50)
-    yield ratio(what, ours, by_bm25s, "bm25s", 1)
 
 
 class Queries:
@@ -73,7 +81,7 @@ class Queries:
     def of(self, kind: str) -> str:
         pick = self._chance.choice
         if kind == "three stages":
-            stages = (f"{pick(hybrid.COMBINING[:5] + ('not',))} {self.of(pick(KINDS[:-1]))}" for _ in range(2))
+            stages = (f"{pick((*hybrid.COMBINING[:5], 'not'))} {self.of(pick(KINDS[:-1]))}" for _ in range(2))
             return " | ".join([self.of(pick(KINDS[:-1])), *stages])
         if kind == "plain text":
             return str(hybrid.term("", pick(self._questions + self._captions * 6)))

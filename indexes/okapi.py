@@ -45,11 +45,23 @@ class Okapi:
         """Each window's score for the terms that occur at these rows, and each term's weight."""
         scores, weights = np.zeros(len(self._live)), []
         for places in occurrences:
-            held = np.concatenate([np.empty(0, np.int32), *(windows for _, windows in self.holders(places))])
-            windows, counts = np.unique(held, return_counts=True)
-            weights.append(idf(self.count, int(self._live[windows].sum())))
-            scores[windows] += weights[-1] * (K1 + 1) * counts / (counts + self._damping[windows])
+            windows, counts = self._frequencies(places)
+            weights.append(idf(self.count, int(self._live.take(windows).sum())))
+            np.add.at(scores, windows, weights[-1] * (K1 + 1) * counts / (counts + self._damping.take(windows)))
         return scores, weights
+
+    def _frequencies(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The windows that hold any of `places`, and how many."""
+        windows, layers = self._latest.take(places), []
+        while len(windows):
+            layers.append(windows)
+            if not (inside := (windows > 0) & (self._ends.take(windows - 1) > places)).all():
+                windows, places = windows[inside], places[inside]
+            windows = windows - 1
+        # Each layer is in order already, so a stable sort only merges them.
+        held = np.sort(np.concatenate([windows, *layers]), kind="stable")
+        lasts = np.flatnonzero(np.append(held[1:] != held[:-1], len(held) > 0))
+        return held.take(lasts), lasts - np.append(-1, lasts[:-1])[: len(lasts)]
 
     def reference_scores(self, keys: Sequence[int]) -> np.ndarray:
         """The same scores from rank-bm25, which reads every window."""

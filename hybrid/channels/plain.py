@@ -1,6 +1,7 @@
 """Plain text: every channel that takes text, fused."""
 
 import dataclasses
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -12,11 +13,10 @@ def score(search: Search, term: Term) -> Evidence:
     """The chance that at least one channel is right: no evidence costs nothing, and agreement lifts."""
     from hybrid.channels import CHANNELS
 
-    parts = [
-        dataclasses.replace(channel.score(search, term), channel=channel)
-        for channel in CHANNELS.values()
-        if channel.takes == "text" and channel.source
-    ]
+    channels = [channel for channel in CHANNELS.values() if channel.takes == "text" and channel.source]
+    # Side by side, so that one's model or scan runs while another is in Python.
+    with ThreadPoolExecutor(len(channels)) as threads:
+        parts = list(threads.map(lambda one: dataclasses.replace(one.score(search, term), channel=one), channels))
     fused, listed = np.zeros(search.snapshot.size, np.float32), np.zeros(search.snapshot.size, bool)
     for part in parts:
         if part.access != "no data":

@@ -32,10 +32,11 @@ class SpeechIndex:
         )
         self.languages: list[str] = columns.notes["languages"]
         self._database = snapshot.database
+        self._tagged = bool(self._database.value("SELECT 1 FROM learned_lemmas LIMIT 1"))
 
     def tokens(self, text: str, language: str) -> list[Token]:
         words, sql = text.split(), "SELECT lemma FROM learned_lemmas WHERE language = ? AND form = ?"
-        forms = {form for word in words for form in forms_of(word, language)}
+        forms = {form for word in words for form in forms_of(word, language)} if self._tagged else ()
         return tokenise(words, language, learned={form: self._database.value(sql, language, form) for form in forms})
 
     def phrase(self, tokens: list[Token], language: str) -> np.ndarray:
@@ -44,7 +45,7 @@ class SpeechIndex:
         options = [
             (at, self.postings.find(key_of(token.term, language))) for at, token in enumerate(tokens) if token.term
         ]
-        if not options or self._database.value("SELECT 1 FROM learned_lemmas LIMIT 1"):
+        if not options or self._tagged:
             options = [(0, np.flatnonzero(self.forms == np.uint64(keys[0])))]
         return find_run(self.forms, keys, *min(options, key=lambda option: len(option[1])))
 

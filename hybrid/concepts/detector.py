@@ -9,9 +9,9 @@ import numpy as np
 
 from hybrid.cache import fingerprint
 from hybrid.errors import UsageError
-from hybrid.records import Box
 from hybrid.library.frames import FrameTable
 from hybrid.packing import pack, unpack
+from hybrid.records import Box
 
 # Each method's module has `fit` and `confidences`, as in `Method`.
 METHODS = {"linear": "linear", "gmm": "mixtures", "svm": "svm", "model-svm": "svm"}

@@ -17,9 +17,9 @@ from hybrid.concepts.lexicon import KINDS, Concept, Lexicon, concept_name
 from hybrid.concepts.space import model_space
 from hybrid.concepts.training import train
 from hybrid.errors import UsageError
-from hybrid.records import Box
 from hybrid.packing import pack, unpack
 from hybrid.query.results import Hit, hits_of_rows
+from hybrid.records import Box
 from hybrid.textfiles import new_file
 
 if TYPE_CHECKING:

@@ -132,7 +132,7 @@ class StoredFrames(FrameTable):
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot.columns, snapshot.kit, self._stored_thumbnail)
         self._database = snapshot.database
-        self._folder: Path = snapshot.columns.folder / snapshot.columns.notes["generation"]
+        self._folder: Path = snapshot.columns.folder / fingerprint(snapshot.columns.notes["generation"])
         if not snapshot.live.all():
             self.live = snapshot.live[self.shot]
 

@@ -124,7 +124,7 @@ class _StoredWords(Sequence[Word]):
         return Word(self._times.item(at, 0), self._times.item(at, 1), self._texts[at])
 
     def __iter__(self) -> Iterator[Word]:
-        return iter(self[:])
+        yield from self[:]
 
 
 def read_transcript(database: Database, file: int) -> Transcript | None:

@@ -9,6 +9,8 @@ import numpy as np
 from hybrid.channels.base import MATCH, Evidence
 from hybrid.library.snapshot import Snapshot
 
+_SAMPLED = 37
+
 
 class Sequel(NamedTuple):
     """For each shot, the row of the one that follows it as asked, and the evidence for that."""
@@ -34,7 +36,9 @@ class Listing:
 
     def best(self, snapshot: Snapshot, count: int) -> np.ndarray:
         """Rows by score, then in file and time order."""
-        rows = np.flatnonzero(self.kept)
+        # The best of a sample set a floor, which spares sorting most of a large library.
+        sample = np.sort(self.score[::_SAMPLED][self.kept[::_SAMPLED]])
+        rows = np.flatnonzero(self.kept & (self.score >= sample[-count]) if 0 < count <= len(sample) else self.kept)
         scores = self.score[rows]
         if 0 < count < len(rows):
             # Everything that ties with the last one stays in until the full order decides.

@@ -4,7 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from PIL import Image, ImageOps
@@ -21,7 +21,6 @@ from textual.widget import Widget
 import hybrid
 
 _LEVELS = [min(round(level / 4) * 4, 255) for level in range(256)] * 3  # so that colours repeat, and can be shared
-_KINDS = {"tgp": "kitty", "sixel": "sixel"}
 
 
 @cache
@@ -34,7 +33,23 @@ def picture_kind() -> str:
     import textual_image.widget
 
     found = textual_image.widget.AutoRenderable.__module__  # type: ignore[attr-defined]
-    return wanted if wanted and wanted in _KINDS.values() else _KINDS.get(found.rpartition(".")[2], "blocks")
+    if wanted in ("kitty", "sixel"):
+        return wanted
+    return (
+        "sixel" if found.endswith("sixel") else "kitty" if found.endswith("tgp") and _has_placeholders() else "blocks"
+    )
+
+
+def _has_placeholders() -> bool:
+    """Before 0.28 Kitty has its protocol, but not the part of it that places pictures among text."""
+    from textual_image._terminal import TerminalError, capture_terminal_response
+
+    try:
+        with capture_terminal_response("\x1b_G", "\x1b\\", 0.2) as answer:
+            print("\x1b_Gi=1,s=1,v=1,a=q,t=d,f=24,U=1;AAAA\x1b\\", end="", flush=True)
+    except (TerminalError, TimeoutError):
+        return False
+    return ";OK" in answer.sequence
 
 
 class Still:
@@ -97,17 +112,30 @@ class Picture(Widget):
 
     def compose(self) -> ComposeResult:
         if picture_kind() != "blocks":
-            from textual_image.widget import SixelImage, TGPImage
+            from textual_image.widget import SixelImage, SixelOptions, TGPImage
 
-            self._real = (TGPImage if picture_kind() == "kitty" else SixelImage)(classes="real")
+            sixel = partial(SixelImage, sixel_options=SixelOptions(quantize="adaptive"))
+            self._real = (TGPImage if picture_kind() == "kitty" else sixel)(classes="real")
             yield self._real
 
     def show(self, still: Still | None, sign: str = "") -> None:
         if (still, sign) != (self.still, self._sign):
             self.still, self._sign = still, sign
-            if self._real is not None:
-                self._real.image = still and still.image
+            self.on_resize()
             self.refresh()
+
+    def on_resize(self) -> None:
+        if self._real is not None:
+            self._real.image = self._framed(self.still) if self.still and all(self.content_size) else None
+
+    def _framed(self, still: Still) -> Image.Image:
+        """The picture on a clear sheet of the widget's shape, so that each one covers all of the last."""
+        (width, height), place = self.content_size, still.place(*self.content_size, self._crop)
+        cell = -(-still.image.width // place.width)
+        fitted = ImageOps.fit(still.image, (place.width * cell, place.height * 2 * cell), Image.Resampling.BICUBIC)
+        sheet = Image.new("RGBA", (width * cell, height * 2 * cell))
+        sheet.paste(fitted, (place.x * cell, place.y * 2 * cell))
+        return sheet
 
     def prepare(self, still: Still | None) -> None:
         """Do the drawing ahead, on whichever thread calls."""

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from hybrid import Hit, Results
 
 _AROUND = 2
-_WORDS_BEFORE, _WORDS_AFTER = 14, 150
+_WORDS_BEFORE, _WORDS_AFTER = 60, 150
 _LEVELS = "▂▃▄▅▆▇█"
 
 
@@ -45,7 +45,7 @@ class Preview(Vertical):
         self._selected: Hit | None = None
         self._results: Results | None = None
         self._away = 0
-        self._picture, self._strip = Picture("large"), [Picture(crop=0.3) for _ in range(2 * _AROUND + 1)]
+        self._picture, self._strip = Picture("large", crop=0.15), [Picture(crop=0.3) for _ in range(2 * _AROUND + 1)]
         self._facts, self._words = Static(id="facts"), Static(id="words")
 
     def compose(self) -> ComposeResult:
@@ -147,9 +147,9 @@ class Preview(Vertical):
     def _words_of(self, hit: "Hit", file: "hybrid.File") -> Content:
         words = self._library.transcript(hit.file)
         at = bisect.bisect_left(words, hit.time, key=lambda word: word.start)
-        near = [word for word in words[max(at - _WORDS_BEFORE, 0) : at + _WORDS_AFTER] if word.end > hit.start - 15]
-        lines = []
-        for cue in hybrid.cues_of(near):
+        cues, lines = hybrid.cues_of(words[max(at - _WORDS_BEFORE, 0) : at + _WORDS_AFTER]), []
+        earlier = sum(cue.end <= hit.time for cue in cues)
+        for cue in cues[max(earlier - 1, 0) :]:
             inside = cue.end > hit.start and cue.start < hit.end
             marked = [
                 plain(word, MARKED if self._results and self._results.is_asked_for(word, file.language) else "")

@@ -20,7 +20,9 @@ def fit(frames: FrameTable, examples: Examples, options: dict[str, Any]) -> Dete
     # Besides the direction, the bias may move freely, and the trust in the description a little.
     inputs = np.column_stack([(vectors - centre) * _DIRECTION_FREEDOM**0.5, np.full(len(vectors), 2.0), 0.2 * prior])
     assumed_total = max(_ASSUMED_WEIGHT, float(examples.present.sum()))
-    counts = np.where(examples.assumed, min(assumed_total / max(examples.assumed.sum(), 1), 1), 1.0)
+    # A shot that nobody labelled, but which fits the description, is more likely a positive that was not seen.
+    assumed_counts = min(assumed_total / max(examples.assumed.sum(), 1), 1) * np.minimum(2 * sigmoid(-prior), 1) ** 2
+    counts = np.where(examples.assumed, assumed_counts, 1.0)
     # The solution lies in the span of the examples, which is small when they are few.
     basis = np.linalg.qr(inputs.T)[0] if len(inputs) < inputs.shape[1] else np.eye(inputs.shape[1])
     inputs, solution = inputs @ basis, np.zeros(basis.shape[1])

@@ -9,6 +9,9 @@ from typing import Any
 import torch
 from torch import nn
 
+# A library names its models, and may be a stranger's.
+WEIGHTS_ONLY = {"dtype": torch.float32, "use_safetensors": True, "trust_remote_code": False}
+
 
 @dataclass
 class Part:

@@ -8,7 +8,7 @@ from torch import nn
 from torch.nn import functional
 from transformers import AutoFeatureExtractor, AutoModelForTDT
 
-from hybrid.models.networks.blueprint import Blueprint, Part
+from hybrid.models.networks.blueprint import WEIGHTS_ONLY, Blueprint, Part
 
 LONGEST = 400  # encoder frames of 80 ms in one piece
 LOOKAHEAD = 8  # frames that one decoder step scores
@@ -103,8 +103,8 @@ class Step(nn.Module):
 
 
 def build(weights: Path) -> Blueprint:
-    model = AutoModelForTDT.from_pretrained(weights, dtype=torch.float32).eval()
-    extractor = AutoFeatureExtractor.from_pretrained(weights)
+    model = AutoModelForTDT.from_pretrained(weights, **WEIGHTS_ONLY).eval()
+    extractor = AutoFeatureExtractor.from_pretrained(weights, trust_remote_code=False)
     config, bands = model.config, extractor.feature_size
     encoder, step = Encoder(model), Step(model)
     # Noise that is smooth over time and frequency stands in for a spectrogram.

@@ -7,7 +7,7 @@ import torch
 from torch import nn
 from transformers import AutoModel
 
-from hybrid.models.networks.blueprint import Blueprint, Part
+from hybrid.models.networks.blueprint import WEIGHTS_ONLY, Blueprint, Part
 
 
 class MeanPooled(nn.Module):
@@ -20,7 +20,7 @@ class MeanPooled(nn.Module):
 
 
 def build(weights: Path) -> Blueprint:
-    encoder = AutoModel.from_pretrained(weights, dtype=torch.float32)
+    encoder = AutoModel.from_pretrained(weights, **WEIGHTS_ONLY)
     return Blueprint(
         parts={"encoder": Part(MeanPooled(encoder), (torch.randint(1000, (1, 12)),), [(1, -1)])},
         facts={"length": min(encoder.config.max_position_embeddings - 2, 510)},

@@ -7,7 +7,7 @@ import torch
 from torch import nn
 from transformers import AutoModel
 
-from hybrid.models.networks.blueprint import Blueprint, Part
+from hybrid.models.networks.blueprint import WEIGHTS_ONLY, Blueprint, Part
 
 
 class PictureTower(nn.Module):
@@ -51,7 +51,7 @@ def _sentences(length: int, vocabulary: nn.Embedding) -> torch.Tensor:
 
 
 def build(weights: Path) -> Blueprint:
-    model = AutoModel.from_pretrained(weights, dtype=torch.float32)
+    model = AutoModel.from_pretrained(weights, **WEIGHTS_ONLY)
     side = model.config.vision_config.image_size
     text = TextTower(model.text_model)
     (length, width), vocabulary = text.positions.shape, model.text_model.embeddings.token_embedding

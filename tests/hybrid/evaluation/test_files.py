@@ -23,7 +23,8 @@ NEEDS = [Topic("1", "a dam, from the air"), Topic("2", "café | not said:x")]
         'Topics 2024\n\nTopic,Query\n1,"a dam, from the air"\n2,café | not said:x\n,\n',
         "id;text\n1;a dam, from the air\n2;café | not said:x\n",
         '{"id": 1, "text": "a dam, from the air"}\n{"qid": "2", "query": "café | not said:x"}\n',
-        "<top>\n<num> Number: 1\n<title> a dam,\nfrom the air\n<desc> x\n</top><top><num>2</num><title>café | not said:x</title></top>",
+        "<top>\n<num> Number: 1\n<title> a dam,\nfrom the air\n<desc> x\n</top>"
+        "<top><num>2</num><title>café | not said:x</title></top>",
     ],
 )
 def test_every_kind_of_topic_file_gives_the_same_topics(tmp_path, text, encoding):
@@ -72,8 +73,8 @@ def test_a_malformed_line_gets_its_file_line_and_cause(tmp_path, read, text, cau
         read(tmp_path / "file")
 
 
-SCRAPS = [*'\n\t ,;"<>{}:@-#=', "1", "0", "Q0", "a", "1e9", "id", "text", "topic", "file", "start", "end", "<top>", "<num>", "<title>",
-          '<videoTopic num="1">', '<knownItem src="a" start="', '{"id":1,', '"text":', "<!--", "\0"]  # fmt: skip
+SCRAPS = [*'\n\t ,;"<>{}:@-#=', "1", "0", "Q0", "a", "1e9", "id", "text", "topic", "file", "start", "end", 
+          "<top>", "<num>", "<title>", '<videoTopic num="1">', '<knownItem src="a" start="', '{"id":1,', '"text":', "<!--", "\0"]  # fmt: skip
 scrambled = st.lists(st.sampled_from(SCRAPS) | st.characters(codec="utf-8"), max_size=30).map("".join)
 
 

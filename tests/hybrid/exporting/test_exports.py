@@ -22,7 +22,7 @@ NTSC = Fraction(30000, 1001)
 
 @pytest.fixture(scope="module")
 def sources(tmp_path_factory):
-    """File 1 is 25 a second with beeps; file 2 is larger, silent and 29.97, from the drop-frame timecode 00:59:59;00."""
+    """File 1 is 25 a second with beeps. File 2 is larger, silent and 29.97, with drop-frame timecode."""
     folder = tmp_path_factory.mktemp("sources")
     write_video(folder / "a <b>,%.mp4", numbered(150), sounds=[beeps(6, 1.4, 4.4)])
     write_subtitles(folder / "a <b>,%.srt", "one", "<script>", "river", seconds=2)

@@ -81,7 +81,8 @@ def test_two_indexers_and_a_reader_at_once(films, tmp_path):
 def test_a_decoder_that_crashes_or_hangs_costs_one_file(bare, films, tmp_path, monkeypatch, mishap, cause):
     (tmp_path / "faulty.py").write_text(
         "import os, time, av\nfrom hybrid.analysis import worker\nreal = av.open\n"
-        f"av.open = lambda path, **options: {mishap} if path.endswith('2.mp4') else real(path, **options)\nworker.main()"
+        f"av.open = lambda path, **options: {mishap} if path.endswith('2.mp4') else real(path, **options)\n"
+        "worker.main()"
     )
     start = local.start_helper
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))

@@ -81,7 +81,8 @@ def test_ordinary_text_is_plain_text(text):
 
 
 def test_the_syntax():
-    assert parse('dam 0.5*said:"a ""b""" looks[color=2]:"my talk.mp4"@1:20-1:35,shot1_2 at night | then seen:map within 1m') == Query((
+    text = 'dam 0.5*said:"a ""b""" looks[color=2]:"my talk.mp4"@1:20-1:35,shot1_2 at night | then seen:map within 1m'
+    assert parse(text) == Query((
         Stage("new", Group((
             Term("", "dam at night"),
             Term("said", 'a "b"', weight=0.5),

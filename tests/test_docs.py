@@ -1,0 +1,80 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+
+import hybrid
+from hybrid.media import discover
+from tests.made import SAMPLES, shots_in
+from tui.actions import ACTIONS
+from tui.cli import app
+
+ROOT = SAMPLES.parent
+PAGES = {path.name: path for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"))}
+TEXTS = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
+EVERYTHING = "\n".join(TEXTS.values())
+BLOCKS = re.compile(r"^```(console|python|query)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+
+
+@pytest.mark.parametrize("page", sorted(name for name, text in TEXTS.items() if BLOCKS.search(text)))
+def test_the_examples_run(page, library, tmp_path, monkeypatch):
+    (tmp_path / "samples").symlink_to(SAMPLES)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HYBRID_LIBRARY", str(library.path))
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    for kind, body in BLOCKS.findall(TEXTS[page]):
+        if kind == "python":
+            exec(body, {})
+        for line in body.splitlines() if kind != "python" else ():
+            if kind == "query":
+                assert library.search(line), line
+            else:
+                done = subprocess.run(line.removeprefix("$ "), shell=True, capture_output=True, text=True)
+                assert (done.returncode, "No hits" in done.stderr) == (0, False), (line, done.stderr)
+
+
+def test_the_example_channel_needs_only_its_line_in_the_table(library, monkeypatch):
+    exec(BLOCKS.search(TEXTS["CONTRIBUTING.md"])[2], module := {})
+    monkeypatch.setitem(hybrid.CHANNELS, "longer", module["CHANNEL"])
+    assert shots_in(library.search("file:space* | not longer:3s")) == ["shot3_1"]
+
+
+def commands(group, path="hybrid"):
+    for name, command in group.commands.items():
+        yield from (
+            commands(command, f"{path} {name}") if hasattr(command, "commands") else [(f"{path} {name}", command)]
+        )
+
+
+def test_every_command_and_option_is_documented():
+    found = dict(commands(typer.main.get_command(app)))
+    options = {name for command in found.values() for one in command.params for name in one.opts if name[:2] == "--"}
+    assert [name for name in (*found, *options) if not re.search(rf"{name}\b", EVERYTHING)] == []
+
+
+def test_every_field_key_and_extension_is_documented():
+    assert [name for name in hybrid.CHANNELS if name and f"`{name}:" not in TEXTS["searching.md"]] == []
+    rows = [
+        " ".join(f"`{key}`" for key in one.shown_keys.split()) + f" | {one.help}"
+        for some in ACTIONS.values()
+        for one in some
+    ]
+    assert [row for row in rows if row not in TEXTS["screen.md"]] == []
+    extensions = discover.VIDEO | discover.AUDIO | discover.IMAGES | discover.SUBTITLES
+    assert {extension[1:] for extension in extensions} <= set(re.findall(r"\w+", TEXTS["limits.md"]))
+
+
+def test_links_and_named_modules_exist():
+    for name, text in TEXTS.items():
+        for target, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            page = PAGES[name].parent / (target or name)
+            assert page.exists(), (name, target)
+            assert not heading or heading in re.sub(r"[^\w\s-]", "", page.read_text().lower()).replace(" ", "-"), (
+                heading
+            )
+        for module in re.findall(r"`(\w+/[\w/]+\.(?:py|toml))`", text):
+            assert (ROOT / module).exists() or (ROOT / "hybrid" / module).exists(), (name, module)
