@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import hybrid
-from benchmarks.bench import Bench, Result
+from benchmarks.bench import Bench, Result, instruction_sets
 
 DOCS = Path(__file__).parent.parent / "docs"
 BENCHMARKS = (
@@ -39,7 +39,9 @@ def table(results: list[Result]) -> str:
     for what, ours, peer, target, met in results:
         verdict = f" {target}{' (**missed**)' * (met is not None and not met)} |" * with_targets
         lines.append(f"| {what} | {ours} | {peer} |{verdict}")
-    return "\n".join([*lines, "", f"On {facts['processor']}."])
+    return "\n".join(
+        [*lines, "", f"On {facts['processor']}, with {', '.join(instruction_sets()).upper() or 'no AVX2'}."]
+    )
 
 
 def main() -> None:

@@ -53,6 +53,12 @@ class Bench:
             return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
+def instruction_sets() -> list[str]:
+    """Those that decide how fast the models run."""
+    flags = Path("/proc/cpuinfo").read_text() if os.path.exists("/proc/cpuinfo") else ""
+    return [name for name in ("avx2", "avx512", "vnni", "bf16", "amx") if name in flags]
+
+
 def timed(command: Sequence[object], repeats: int = 1, **environment: str) -> tuple[float, str]:
     """The median seconds of a whole process, and what it printed."""
     times = []

@@ -6,16 +6,20 @@ from pathlib import Path
 
 import hybrid
 from benchmarks import inputs
-from benchmarks.bench import HYBRID, PEER, Bench, Result, ratio, seconds, timed
+from benchmarks.bench import HYBRID, PEER, Bench, Result, instruction_sets, ratio, seconds, timed
+
+AVX2 = dict.fromkeys(("ONEDNN_MAX_CPU_ISA", "MKL_ENABLE_INSTRUCTIONS", "CT2_FORCE_CPU_ISA"), "AVX2") | {
+    "ATEN_CPU_CAPABILITY": "avx2"
+}
 
 
-def _indexed(bench: Bench, path: Path, *options: str) -> float:
-    return timed([*HYBRID, "index", path, "--library", bench.fresh("timed"), *options])[0]
+def _indexed(bench: Bench, path: Path, *options: str, **environment: str) -> float:
+    return timed([*HYBRID, "index", path, "--library", bench.fresh("timed"), *options], **environment)[0]
 
 
-def _warm_up(bench: Bench) -> None:
+def _warm_up(bench: Bench, **environment: str) -> None:
     """Both sides compile and cache what they can before they are timed."""
-    _indexed(bench, sample := Path(__file__).parent.parent / "samples/space.mp4")
+    _indexed(bench, sample := Path(__file__).parent.parent / "samples/space.mp4", **environment)
     timed([*PEER, "fast", sample, bench.converted_whisper()])
 
 
@@ -37,6 +41,17 @@ def stacks(bench: Bench) -> Iterator[Result]:
         yield ratio(name, ours, timed([*PEER, "fast", path, bench.converted_whisper()])[0], "the fast stack", 2)
         if make is inputs.edited:
             yield ratio(name, ours, timed([*PEER, "usual", path])[0], "the usual stack", 7)
+    if "avx512" in instruction_sets():
+        held, path = AVX2 | {"HYBRID_CACHE": str(bench.work / "cache-avx2")}, inputs.edited(bench)
+        _warm_up(bench, **held)
+        peer = timed([*PEER, "fast", path, bench.converted_whisper()], **held)[0]
+        yield ratio(
+            "Edited films, 360p, both held to AVX2",
+            _indexed(bench, path, "--skip", "ocr", **held),
+            peer,
+            "the fast stack",
+            None,
+        )
 
 
 def parts(bench: Bench) -> Iterator[Result]:

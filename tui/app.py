@@ -5,7 +5,7 @@ import gc
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
@@ -59,7 +59,6 @@ class HybridApp(App[None]):
         self.library, self.engine = library, Engine()
         self.basket: set[tuple[int, float, float]] = set()
         self.problems: dict[str, str] = {}
-        self.last_tasks: list[Callable[[], object]] = []
         self._paths, self._annotate = list(paths), annotate
         self._indexers: list[hybrid.BackgroundIndexer] = []
         self._steps: dict[str, hybrid.Progress] = {}
@@ -95,7 +94,7 @@ class HybridApp(App[None]):
 
     @work
     async def _keep_theme(self, name: str) -> None:
-        await self.engine(self.library.notebook.prefer, "theme", name)
+        await self.engine.keep(self.library.notebook.prefer, "theme", name)
 
     def action_toggle_dark(self) -> None:
         self.theme = (_LIGHT if self.current_theme.dark else _DARK).name
@@ -171,13 +170,12 @@ class HybridApp(App[None]):
         for indexer in list(self._indexers):
             indexer.stop()
         self.library.progress = lambda step: None
-        idle = self.engine.finish(3)
-        for task in self.last_tasks:
-            task()
-        return idle
+        return self.engine.finish(1)
 
 
 def run_app(library: hybrid.Library, paths: Sequence[str], annotate: str | None = None) -> None:
+    if not sys.stdout.isatty():
+        raise hybrid.UsageError("The screen needs a terminal. For scripts, see hybrid --help.")
     picture_kind()
     # Pictures are a great many small objects with no cycles, and sweeping them would stall the keys.
     gc.freeze()

@@ -2,9 +2,9 @@
 
 import asyncio
 import functools
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import ParamSpec, TypeVar
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Any, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -17,12 +17,22 @@ class Engine:
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "engine")
+        self._last_write: Future[Any] | None = None
 
     async def __call__(self, work: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
         return await asyncio.wrap_future(self._thread.submit(functools.partial(work, *arguments, **options)))
 
+    async def _outcome(self, write: "Future[T]") -> T:
+        return await asyncio.shield(asyncio.wrap_future(write))
+
+    def keep(self, write: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> Coroutine[Any, Any, T]:
+        """For what the user has made: it is queued at once, and written even if they quit straight after."""
+        self._last_write = future = self._thread.submit(write, *arguments, **options)
+        return self._outcome(future)
+
     def finish(self, seconds: float) -> bool:
-        """Whether all that was asked for is done within `seconds`."""
+        """Waits for every write. Returns whether all else is done within `seconds` too."""
+        wait([self._last_write] if self._last_write else [])
         try:
             self._thread.submit(lambda: None).result(seconds)
         except TimeoutError:

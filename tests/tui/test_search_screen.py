@@ -1,6 +1,7 @@
 import json
 import shlex
 import sys
+import time
 
 import hybrid
 from tests.made import scores, take, write_subtitles, write_video
@@ -182,3 +183,11 @@ async def test_quitting_leaves_no_process(bare, media, opened):
         indexers = list(user.app._indexers)
         await user.press("ctrl+q")
     assert all(indexer._process.poll() is not None for indexer in indexers)
+
+
+async def test_what_was_kept_just_before_quitting_is_written(library, opened):
+    async with opened(library) as user:
+        await user.look_for("said:coins")
+        user.app.engine.keep(time.sleep, 1).close()
+        await user.pilot.press("b", "ctrl+q")
+    assert [clip.start for clip in library.notebook.basket()] == [5]

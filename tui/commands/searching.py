@@ -1,6 +1,5 @@
 """Commands that run a query."""
 
-import sys
 from typing import Annotated, Literal
 
 from typer import Argument, Option
@@ -155,6 +154,4 @@ def screen(library: "hybrid.Library", paths: Annotated[list[str] | None, Argumen
     """Open the search screen; the same as hybrid [PATH]..."""
     from tui.app import run_app
 
-    if not sys.stdout.isatty():
-        raise hybrid.UsageError("The screen needs a terminal. In a script, use hybrid search.")
     run_app(library, paths or [])

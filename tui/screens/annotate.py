@@ -107,7 +107,7 @@ class AnnotateScreen(MomentsPage[str], places=("Labelling", "A moment", "Other s
         self._labels |= {} if present is None else {hit.shot: (present, box)}
         self._untrained = True
         self.attempt(
-            self.engine(self.library.concepts.label, self._concept, [hit.shot], present, origin=origin, box=box)
+            self.engine.keep(self.library.concepts.label, self._concept, [hit.shot], present, origin=origin, box=box)
         )
         self._gallery.go_to(self._gallery.cursor + (present is not None))
         self._tally()

@@ -110,7 +110,7 @@ class MomentsPage(Page[T]):
     def action_collect(self) -> None:
         if hit := self.hit:
             place, notebook = (hit.file, hit.start, hit.end), self.library.notebook
-            self.attempt(self.engine(notebook.discard if place in self.hub.basket else notebook.collect, hit))
+            self.attempt(self.engine.keep(notebook.discard if place in self.hub.basket else notebook.collect, hit))
             self.hub.basket ^= {place}
             self.on_screen_resume()
 

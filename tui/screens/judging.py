@@ -56,7 +56,7 @@ class Judging(Searching):
 
     async def _close_topics(self) -> None:
         if session := self.session:
-            await self.engine(session.save)
+            await self.engine.keep(session.save)
             self.hub.tell(f"Wrote {session.path}, with its run and times.")
         self.session = None
         self.topic.show(None, pooled=False)
@@ -65,14 +65,14 @@ class Judging(Searching):
 
     def on_unmount(self) -> None:
         if self.session:
-            self.hub.last_tasks.append(self.session.save)
+            self.engine.keep(self.session.save).close()
 
     def action_topic(self, step: int) -> None:
         self.attempt(self._turn(step))
 
     async def _turn(self, step: int) -> None:
         if session := self.session:
-            await self.engine(session.move, step)
+            await self.engine.keep(session.move, step)
             self._pooled = -1 in session.grades.values()
             self.topic.show(session, pooled=self._pooled)
             query = await self.engine(lambda: str(evaluation.method_query("hybrid", session.topic)))
@@ -86,7 +86,7 @@ class Judging(Searching):
     def action_judge(self, relevant: bool) -> None:
         if self.session and (hit := self.hit):
             self.session.judge(hit.shot, relevant)
-            self.attempt(self.engine(self.session.save))
+            self.attempt(self.engine.keep(self.session.save))
             self.topic.show(self.session, pooled=self._pooled)
             self.gallery.go_to(self.gallery.cursor + (hit is self.gallery.hit))
 

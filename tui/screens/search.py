@@ -50,7 +50,7 @@ class SearchScreen(Judging, places=("Judging", "A moment", "Search")):
 
     def action_view(self) -> None:
         self.gallery.toggle_view()
-        self.attempt(self.engine(self.library.notebook.prefer, "view", "list" * self.gallery.has_class("list")))
+        self.attempt(self.engine.keep(self.library.notebook.prefer, "view", "list" * self.gallery.has_class("list")))
 
     def action_group(self) -> None:
         self.by_file = not self.by_file
@@ -66,7 +66,7 @@ class SearchScreen(Judging, places=("Judging", "A moment", "Search")):
     def action_save(self) -> None:
         async def save(text: str) -> None:
             if answers := await self.app.push_screen_wait(Ask("Save the search", {"Name": ""}, note=text)):
-                await self.engine(self.library.notebook.save, answers[0], text)
+                await self.engine.keep(self.library.notebook.save, answers[0], text)
                 self.hub.tell(f"Saved. Press o to open {answers[0]} again.")
 
         self.attempt(save(str(self.pipeline.query)))
@@ -77,7 +77,7 @@ class SearchScreen(Judging, places=("Judging", "A moment", "Search")):
             if not (saved := await self.engine(notebook.searches)):
                 raise hybrid.UsageError("No search has been saved yet. Press S to save this one.")
             choosing = Choose(
-                "Saved searches", saved, forget=lambda name: self.attempt(self.engine(notebook.forget, name))
+                "Saved searches", saved, forget=lambda name: self.attempt(self.engine.keep(notebook.forget, name))
             )
             if name := await self.app.push_screen_wait(choosing):
                 self.adopt(Pipeline().typed(saved[name]))
@@ -92,7 +92,7 @@ class SearchScreen(Judging, places=("Judging", "A moment", "Search")):
             choices = {"here": "only this once", "everywhere": "in every transcript, also of files added later"}
             if answers and (where := await self.app.push_screen_wait(Choose("Where?", choices))):
                 file, time = (hit.file, hit.time) if where == "here" else (None, None)
-                count = await self.engine(self.library.correct, answers[0], answers[1], file, time)
+                count = await self.engine.keep(self.library.correct, answers[0], answers[1], file, time)
                 self.hub.tell(f"Corrected {plural(count, 'place')}.", "information" if count else "warning")
                 self.search(self.gallery.cursor)
 

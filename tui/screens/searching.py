@@ -131,7 +131,7 @@ class Searching(MomentsPage[None]):
             self.action_focus_results()
             if pipeline.text:
                 self.line.history = [*(old for old in self.line.history if old != pipeline.text), pipeline.text]
-                self.attempt(self.engine(self.library.notebook.remember, pipeline.text))
+                self.attempt(self.engine.keep(self.library.notebook.remember, pipeline.text))
 
     def _answer(self, text: str | None, cursor: int) -> "tuple[Pipeline, Results, Pages, float]":
         began, version = time.perf_counter(), self.library.version

@@ -73,8 +73,11 @@ def test_a_malformed_line_gets_its_file_line_and_cause(tmp_path, read, text, cau
         read(tmp_path / "file")
 
 
-SCRAPS = [*'\n\t ,;"<>{}:@-#=', "1", "0", "Q0", "a", "1e9", "id", "text", "topic", "file", "start", "end", 
-          "<top>", "<num>", "<title>", '<videoTopic num="1">', '<knownItem src="a" start="', '{"id":1,', '"text":', "<!--", "\0"]  # fmt: skip
+SCRAPS = [
+    *'\n\t ,;"<>{}:@-#=\0',
+    *"1 0 Q0 a 1e9 id text topic file start end <top> <num> <title> <!--".split(),
+    *('<videoTopic num="1">', '<knownItem src="a" start="', '{"id":1,', '"text":'),
+]
 scrambled = st.lists(st.sampled_from(SCRAPS) | st.characters(codec="utf-8"), max_size=30).map("".join)
 
 
