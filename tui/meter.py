@@ -27,7 +27,9 @@ class Estimate:
         amount = f"{size(step.done)} of {size(step.total)}" if step.unit == "bytes" else f"{step.done / step.total:.0%}"
         gained = step.done - self._firsts[step.task][1]
         return amount + (
-            f", {hybrid.clock((step.total - step.done) * age / gained + 1)} left" if gained > 0 and age > 1.5 else ""
+            f", {hybrid.clock((step.total - step.done) * age / gained + 1)} left"
+            if gained > step.total / 200 and age > 1.5
+            else ""
         )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hybrid.errors import UsageError
-from hybrid.evaluation.lines import mistake, number, records
+from hybrid.evaluation.lines import mistake, number, records, topic_id
 from hybrid.textfiles import Row, find_table, read_text
 
 if TYPE_CHECKING:
@@ -114,7 +114,7 @@ def _from_lines(text: str, path: Path) -> Judgements:
         if len(cells) not in (4, 5) or len(cells) != (width := width or len(cells)):
             layout = f"topic 0 shot {'stratum ' * (width == 5)}relevance"
             raise mistake(path, line, f"{len(cells)} columns, where judgements have {width or 4}: {layout}")
-        topic, shot = cells[0], cells[2]
+        topic, shot = topic_id(cells[0]), cells[2]
         if (grade := _grade(cells[-1])) is None:
             raise mistake(path, line, f"the relevance {cells[-1]!r} is not a whole number")
         if judgements.relevance.setdefault(topic, {}).setdefault(shot, grade) != grade:
@@ -127,6 +127,8 @@ def _from_lines(text: str, path: Path) -> Judgements:
 def _from_ranges(rows: list[Row], library: "Library") -> Judgements:
     snapshot, judgements = library.snapshot(), Judgements()
     for row in rows:
+        if len((topic := topic_id(row["topic"])).split()) != 1:
+            raise row.mistake(f"a topic needs an id without spaces, not {topic!r}")
         if (file := snapshot.finder.find(row["file"], row.place)) is None:
             raise row.mistake(f"no indexed file is called {row['file']!r}")
         if (grade := _grade(row["relevance"] or "1")) is None:
@@ -143,8 +145,8 @@ def _from_ranges(rows: list[Row], library: "Library") -> Judgements:
             for at in shots
             if shared[at] >= min(0.5, max(shared.values()), snapshot.end[at] - snapshot.start[at])
         }
-        grades = judgements.relevance.setdefault(row["topic"], {})
+        grades = judgements.relevance.setdefault(topic, {})
         grades |= {name: max(grade, grades.get(name, grade)) for name in sorted(names)}
         if grade > 0:
-            judgements.items.setdefault(row["topic"], []).append(names)
+            judgements.items.setdefault(topic, []).append(names)
     return judgements

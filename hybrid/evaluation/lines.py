@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from unicodedata import normalize
 
 from hybrid.errors import UsageError
 
@@ -13,6 +14,11 @@ _TOPIC_HEADINGS = ("topic", "topicid", "qid", "query", "queryid", "num", "number
 
 def number(text: str) -> float | None:
     return float(text.replace(",", ".").replace("−", "-")) if _NUMBER.fullmatch(text.replace("−", "-")) else None
+
+
+def topic_id(text: str) -> str:
+    """An id as it was before a spreadsheet made `1.0` of it, or a wide keyboard `１`."""
+    return text if text.isascii() and text.isalnum() else re.sub(r"^(\d+)[.,]0+$", r"\1", normalize("NFKC", text))
 
 
 def is_heading(cell: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from hybrid.errors import UsageError
-from hybrid.evaluation.lines import mistake, number, records
+from hybrid.evaluation.lines import mistake, number, records, topic_id
 from hybrid.textfiles import read_text
 
 DEPTH = 1000
@@ -38,7 +38,7 @@ def read_run(path: str | os.PathLike[str]) -> Run:
     for line, cells in records(read_text(path)):
         if len(cells) < 6:
             raise mistake(path, line, f"{len(cells)} columns, where a run has 6: topic Q0 shot rank score tag")
-        topic, _, shot, _, written, name = cells[:6]
+        topic, (_, shot, _, written, name) = topic_id(cells[0]), cells[1:6]
         if (score := number(written)) is None:
             raise mistake(path, line, f"the score {written!r} is not a number")
         if shot in scores.setdefault(topic, {}):

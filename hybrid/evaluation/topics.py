@@ -1,6 +1,7 @@
 """Topic files: one a line, tables, JSON lines, classic `<top>` files, and the 2001 video topics."""
 
 import csv
+import dataclasses
 import html
 import json
 import os
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from hybrid.errors import UsageError
-from hybrid.evaluation.lines import mistake
+from hybrid.evaluation.lines import is_heading, mistake, topic_id
 from hybrid.query.tree import Example
 from hybrid.textfiles import column_key, find_table, read_text
 from hybrid.times import parse_time
@@ -51,7 +52,10 @@ def topics_in(text: str, path: Path) -> list[Topic]:
         else _table
     )
     topics: dict[str, Topic] = {}
-    for line, topic in reader(text, path):
+    for line, written in reader(text, path):
+        topic = dataclasses.replace(written, id=topic_id(written.id))
+        if not topics and is_heading(topic.id):
+            raise mistake(path, line, "this looks like a header, but names no column of text")
         if not re.fullmatch(r"\S+", topic.id):
             raise mistake(path, line, f"a topic needs an id without spaces, not {topic.id!r}")
         if topic.id in topics:

@@ -4,6 +4,7 @@ import html
 import json
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,7 +40,7 @@ class Track:
 def read_subtitles(path: str) -> Track:
     """A subtitle file. JSON that is not a transcript reads as an empty track."""
     try:
-        text = read_text(Path(path), SUBTITLE_BYTES)
+        text = unicodedata.normalize("NFC", read_text(Path(path), SUBTITLE_BYTES))
     except UsageError as error:
         raise MediaError(str(error).removeprefix(f"{path}: ")) from None
     tags = os.path.basename(path).lower().split(".")[1:-1][-2:]

@@ -21,7 +21,7 @@ NEEDS = [Topic("1", "a dam, from the air"), Topic("2", "café | not said:x")]
         "a dam, from the air\n\ncafé | not said:x",
         "1\ta dam, from the air\r\n2\tcafé | not said:x\r\n",
         'Topics 2024\n\nTopic,Query\n1,"a dam, from the air"\n2,café | not said:x\n,\n',
-        "id;text\n1;a dam, from the air\n2;café | not said:x\n",
+        "id;text\n1,0;a dam, from the air\n2.0;café | not said:x\n",
         '{"id": 1, "text": "a dam, from the air"}\n{"qid": "2", "query": "café | not said:x"}\n',
         "<top>\n<num> Number: 1\n<title> a dam,\nfrom the air\n<desc> x\n</top>"
         "<top><num>2</num><title>café | not said:x</title></top>",
