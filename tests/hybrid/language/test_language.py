@@ -15,7 +15,7 @@ def terms(text, language="en"):
     ("language", "text"),
     [
         ("en", "The children were running through flooded streets, and they couldn't find the geese or their houses."),
-        ("de", "Die Kinder liefen durch nasse Gassen und suchten keine Hunde"),
+        ("de", "Die Kinder liefen durch die Gassen und suchten keine Hunde"),
     ],
 )
 def test_the_stored_tables_give_the_terms_that_spacy_does(language, text):

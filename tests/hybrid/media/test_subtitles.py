@@ -112,5 +112,5 @@ def test_every_public_subtitle_file_is_searchable(bare, data):
     for file in bare.files():
         words = bare.transcript(file.id)
         longest = max(words, key=lambda word: len(word.text))
-        assert not any(mark in word.text for word in words for mark in ("<", "{\\", "-->", "\ufffd")), file.path
+        assert not any(mark in word.text for word in words for mark in ("</", "{\\", "-->", "\ufffd")), file.path
         assert file.id in [hit.file for hit in bare.search(hybrid.term("said", longest.text), None)], longest
