@@ -1,5 +1,4 @@
 import contextlib
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -8,7 +7,6 @@ from hypothesis import strategies as st
 import hybrid
 from hybrid import Example, evaluation
 from hybrid.evaluation import Topic
-from hybrid.evaluation.topics import topics_in
 
 NEEDS = [Topic("1", "a dam, from the air"), Topic("2", "café | not said:x")]
 
@@ -81,15 +79,11 @@ SCRAPS = [
 scrambled = st.lists(st.sampled_from(SCRAPS) | st.characters(codec="utf-8"), max_size=30).map("".join)
 
 
-@given(scrambled)
-def test_any_text_is_topics_or_a_named_mistake(text):
-    with contextlib.suppress(hybrid.UsageError):
-        assert all(topic.id and " " not in topic.id for topic in topics_in(text, Path("topics")))
-
-
 @given(text=scrambled)
-def test_any_text_is_judgements_or_a_run_or_a_named_mistake(tmp_path_factory, text):
+def test_any_text_is_topics_judgements_a_run_or_a_named_mistake(tmp_path_factory, text):
     (path := tmp_path_factory.getbasetemp() / "scrambled").write_text(text, encoding="utf-8")
+    with contextlib.suppress(hybrid.UsageError):
+        assert all(topic.id and " " not in topic.id for topic in evaluation.read_topics(path))
     with contextlib.suppress(hybrid.UsageError):
         assert evaluation.read_judgements(path).relevance
     with contextlib.suppress(hybrid.UsageError):
