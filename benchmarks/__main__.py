@@ -18,6 +18,7 @@ BENCHMARKS = (
     "commands.one_off",
     "search.okapi",
     "search.text",
+    "search.clips",
     "search.footage",
     "photographs.examples",
     "photographs.teaching",

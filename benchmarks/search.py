@@ -95,32 +95,35 @@ def _every_second(library: hybrid.Library, folder: Path, captions: list[dict[str
     return float((np.argmax(best, 0) == np.arange(len(captions))).mean()), count
 
 
-def text(bench: Bench) -> Iterator[Result]:
-    transcripts, clips = bench.data / "tutorials/transcripts", bench.data / "msrvtt200/clips"
-    captions, (_, questions) = bench.table("msrvtt200/captions.tsv"), question_halves(bench)
-    videos, tutorials = bench.library("msrvtt", clips), bench.library("tutorials", transcripts)
-    seen, (peer, frames) = caption_recall(videos, captions, "seen"), _every_second(videos, clips, captions)
-    kept = len(videos.snapshot().frames)
+def clips(bench: Bench) -> Iterator[Result]:
+    folder, captions = bench.data / "msrvtt200/clips", bench.table("msrvtt200/captions.tsv")
+    videos = bench.library("msrvtt", folder)
+    seen, (peer, frames) = caption_recall(videos, captions, "seen"), _every_second(videos, folder, captions)
     yield Result(
         "`seen:` on 200 MSR-VTT clips, R@1",
-        f"{seen:.3f} from {kept:,} frames",
+        f"{seen:.3f} from {len(videos.snapshot().frames):,} frames",
         f"best of one frame a second: {peer:.3f} from {frames:,}",
         "0.02 more",
         seen >= peer + 0.02,
     )
+
+
+def text(bench: Bench) -> Iterator[Result]:
+    transcripts, folder = bench.data / "tutorials/transcripts", bench.data / "msrvtt200/clips"
+    captions, (_, questions) = bench.table("msrvtt200/captions.tsv"), question_halves(bench)
+    tutorials = bench.library("tutorials", transcripts)
     alone = answer_rank(tutorials, questions, "")
     parts = ", ".join(f"`{field}:` {answer_rank(tutorials, questions, field):.3f}" for field in ("said", "about"))
     yield at_least(f"Plain text on {len(questions)} TutorialVQA questions kept apart, MRR@10", alone, 0.45, parts)
+
     if not (bench.work / "mixed").exists():
-        videos.close()
+        bench.library("msrvtt", folder).close()
         shutil.copytree(bench.work / "msrvtt", bench.work / "mixed")
-    mixed = bench.library("mixed", clips, transcripts)
-    yield at_least(
-        "The same in one library with the clips, as a share of that", answer_rank(mixed, questions, "") / alone, 0.95
-    )
-    yield at_least(
-        "Plain text on the captions there, as a share of `seen:`", caption_recall(mixed, captions, "") / seen, 0.95
-    )
+    mixed = bench.library("mixed", folder, transcripts)
+    share = answer_rank(mixed, questions, "") / alone
+    yield at_least("The same in one library with the MSR-VTT clips, as a share of that", share, 0.95)
+    share = caption_recall(mixed, captions, "") / caption_recall(mixed, captions, "seen")
+    yield at_least("Plain text on the clips' captions there, as a share of `seen:`", share, 0.95)
 
 
 def footage(bench: Bench) -> Iterator[Result]:

@@ -1,12 +1,15 @@
 """Plain text: every channel that takes text, fused."""
 
 import dataclasses
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from hybrid.channels.base import Channel, Evidence, Search
+from hybrid.channels.base import MATCH, Channel, Evidence, Search
 from hybrid.query.tree import PLAIN, Term
+
+_QUESTION = re.compile(r"[?？؟]$|^(?:how|why|what|where|when|which|who)\b", re.IGNORECASE)
 
 
 def score(search: Search, term: Term) -> Evidence:
@@ -18,9 +21,12 @@ def score(search: Search, term: Term) -> Evidence:
     with ThreadPoolExecutor(len(channels)) as threads:
         parts = list(threads.map(lambda one: dataclasses.replace(one.score(search, term), channel=one), channels))
     fused, listed = np.zeros(search.snapshot.size, np.float32), np.zeros(search.snapshot.size, bool)
-    for part in parts:
+    asks = _QUESTION.search(term.text.strip())
+    for channel, part in zip(channels, parts, strict=True):
         if part.access != "no data":
-            fused += part.score * (1 - fused)
+            # A question wants its answer. A picture of its subject still matches, but ranks below words that fit.
+            muted = asks and channel.source != "speech"
+            fused += (np.minimum(part.score, 0.8 * MATCH + 0.2 * part.score) if muted else part.score) * (1 - fused)
             listed |= search.candidates if part.listed is None else part.listed
     return Evidence(fused, listed, parts=parts, access="fused")
 

@@ -57,6 +57,12 @@ def test_agreement_lifts_and_silence_costs_nothing(library):
     assert all(plain[shot] >= seen[shot] - 1e-6 for shot in seen)
 
 
+def test_a_question_is_answered_by_words_before_pictures(library):
+    found = library.search("what does the cat know?", merge=False)
+    assert found[0].shot == "shot1_3"
+    assert set(shots_in(hit for hit in found if hit.match)) >= CATS
+
+
 def test_what_is_absent_is_no_good_match_but_still_ranked(library):
     results = library.query("a giraffe playing tennis")
     assert (results.matches, results.count, results.hits(1)[0].match) == (0, 16, False)
