@@ -12,6 +12,7 @@ from benchmarks.bench import Bench, Result, instruction_sets
 DOCS = Path(__file__).parent.parent / "docs"
 BENCHMARKS = (
     "indexing.stacks",
+    "indexing.folder",
     "indexing.parts",
     "speech.english",
     "shots.boundaries",
@@ -25,6 +26,7 @@ BENCHMARKS = (
     "scale.okapi",
     "scale.hundred_thousand",
     "scale.million",
+    "scale.writer",
     "screen.latency",
     "faults.kills",
     "faults.long_recording",

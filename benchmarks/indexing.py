@@ -54,6 +54,13 @@ def stacks(bench: Bench) -> Iterator[Result]:
         )
 
 
+def folder(bench: Bench) -> Iterator[Result]:
+    _warm_up(bench)
+    ours = _indexed(bench, path := bench.data / "footage", "--skip", "ocr")
+    peer = timed([*PEER, "fast", path, bench.converted_whisper()])[0]
+    yield ratio(_described(bench, "The footage as it comes, subtitles and all"), ours, peer, "the fast stack", 1)
+
+
 def parts(bench: Bench) -> Iterator[Result]:
     _warm_up(bench)
     for name, path in (("360p", inputs.edited(bench)), ("1080p", inputs.full_hd(bench))):

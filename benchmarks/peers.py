@@ -14,7 +14,9 @@ SIGLIP, WHISPER = "google/siglip2-base-patch16-224", "openai/whisper-base"
 
 
 def _files(path: str) -> list[str]:
-    return sorted(map(str, Path(path).iterdir())) if os.path.isdir(path) else [path]
+    return (
+        sorted(str(file) for file in Path(path).iterdir() if file.suffix != ".vtt") if os.path.isdir(path) else [path]
+    )
 
 
 def _has_sound(path: str) -> bool:

@@ -193,16 +193,16 @@ def million(bench: Bench) -> Iterator[Result]:
         "1.5×",
         large <= 1.5 * empty,
     )
-    yield from _writer(bench)
 
 
-def _writer(bench: Bench) -> Iterator[Result]:
+def writer(bench: Bench) -> Iterator[Result]:
     from hybrid.library.store import read_record, read_thumbnail, write_record
     from hybrid.settings import LIBRARY_DEFAULTS
 
     source, target = bench.library("footage", bench.data / "footage"), hybrid.Library(bench.fresh("written"))
     records = [read_record(source.database, file.id, LIBRARY_DEFAULTS) for file in source.files()]
     for file, record in enumerate(records, 1):
+        record.shots = [shot._replace(shot=None) for shot in record.shots]
         record.thumbnails = [read_thumbnail(source.database, file, time) for time in record.frame_times]
     recipes = {"picture": LIBRARY_DEFAULTS["picture_model"], "meaning": LIBRARY_DEFAULTS["sentence_model"]}
 
