@@ -19,8 +19,9 @@ run: .venv/.product
 	$(BIN)/hybrid index --library "$$library" -- "$$RUN_FOLDER"; indexed=$$?; \
 	$(BIN)/hybrid search --library "$$library" -n 5 -- "$$RUN_QUERY" && exit $$indexed
 
+# The locale can fall back to ASCII in the middle of a run, and the tests write files in many scripts.
 test: .venv/.dev
-	$(BIN)/python -m pytest --numprocesses 2
+	$(BIN)/python -X utf8 -m pytest --numprocesses 2
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

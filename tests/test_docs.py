@@ -73,8 +73,8 @@ def test_links_and_named_modules_exist():
         for target, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
             page = PAGES[name].parent / (target or name)
             assert page.exists(), (name, target)
-            assert not heading or heading in re.sub(r"[^\w\s-]", "", page.read_text().lower()).replace(" ", "-"), (
-                heading
-            )
+            assert not heading or heading in re.sub(r"[^\w\s-]", "", page.read_text("utf-8").lower()).replace(
+                " ", "-"
+            ), heading
         for module in re.findall(r"`(\w+/[\w/]+\.(?:py|toml))`", text):
             assert (ROOT / module).exists() or (ROOT / "hybrid" / module).exists(), (name, module)

@@ -128,4 +128,4 @@ def test_with_no_network_every_command_works_and_none_tries_to_connect(library, 
         *([name] for name in ("status", "check", "models", "doctor")),
     ):
         command(*words, before=alone, PYTHONPATH=str(tmp_path), ATTEMPTS=str(tmp_path / "attempts"))
-    assert (tmp_path / "attempts").read_text() == ""
+    assert (tmp_path / "attempts").read_text("utf-8") == ""

@@ -48,7 +48,7 @@ async def test_topics_are_judged_and_compared(library, opened, tmp_path):
     }
     ranked = [shot for shot, _ in evaluation.read_run(f"{qrels}.run").rankings["1"]]
     assert (ranked[:2], third in ranked) == ([first, second], False)
-    assert re.fullmatch(r"topic,seconds\n1,[\d.]+\n2,[\d.]+\n", Path(f"{qrels}.times.csv").read_text())
+    assert re.fullmatch(r"topic,seconds\n1,[\d.]+\n2,[\d.]+\n", Path(f"{qrels}.times.csv").read_text("utf-8"))
 
 
 async def test_a_compared_method_becomes_the_search(library, opened):
@@ -120,8 +120,8 @@ async def test_snapshots(library, opened, name, size, keys):
             drawn = lambda: re.sub(r"\d+ of \d+ match", "", "\n".join(user.text().split("\n")[:2])) + "\n"  # noqa: E731
         if os.environ.get("UPDATE_SNAPSHOTS"):
             await user.pilot.pause(3)
-            stored.write_text(drawn())
-        await user.until(lambda: drawn() == stored.read_text())
+            stored.write_text(drawn(), "utf-8")
+        await user.until(lambda: drawn() == stored.read_text("utf-8"))
 
 
 @pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is not installed")

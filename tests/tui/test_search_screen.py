@@ -119,9 +119,9 @@ async def test_playing_hands_the_instant_to_a_player(library, opened, tmp_path):
         async with opened(own) as user:
             await user.look_for("said:pompeii")
             await user.press("enter")
-            await user.until(lambda: played.exists() and played.read_text())
+            await user.until(lambda: played.exists() and played.read_text("utf-8"))
     hit = library.search("said:pompeii")[0]
-    assert json.loads(played.read_text()) == [f"{hit.time:.3f}", hit.path]
+    assert json.loads(played.read_text("utf-8")) == [f"{hit.time:.3f}", hit.path]
 
 
 async def test_without_a_player_the_frames_are_stepped_through(library, opened):

@@ -54,11 +54,13 @@ def test_topic_ids_that_do_not_meet_are_never_silently_zero():
 
 def test_nists_own_cases_to_four_decimals(data, command):
     folder = data / "trec_eval"
-    for case in csv.DictReader((folder / "CASES.tsv").read_text().splitlines(), delimiter="\t"):
+    for case in csv.DictReader((folder / "CASES.tsv").read_text("utf-8").splitlines(), delimiter="\t"):
         options = [option for option in case["options"].split() if "relstring" not in option]
         printed = command("eval", folder / case["qrels"], folder / case["run"], "--format", "trec", *options).stdout
         ours = {tuple(line.split()[:2]): line.split()[2] for line in printed.splitlines()}
-        for measure, topic, value in (line.split() for line in (folder / case["expected"]).read_text().splitlines()):
+        for measure, topic, value in (
+            line.split() for line in (folder / case["expected"]).read_text("utf-8").splitlines()
+        ):
             if not measure.startswith(tuple(NOT_OFFERED)):
                 assert ours.get((measure, topic)) == value, (case, measure, topic)
 
@@ -110,7 +112,7 @@ def test_a_comparison_and_its_reports_keep_names_as_text(tmp_path):
     assert r"\textless{}b\textgreater{}50\%\_worse & 0.5000" in evaluation.table_text(comparison.summary, "latex")
     assert r"| \<b\>50%\_worse | 0.5000" in evaluation.table_text(comparison.summary, "markdown")
     evaluation.save_report(comparison, tmp_path / "report.html")
-    page = (tmp_path / "report.html").read_text()
+    page = (tmp_path / "report.html").read_text("utf-8")
     assert ("<svg" in page, "<b>50" in page, " src=" in page) == (True, False, False)
 
 

@@ -83,7 +83,7 @@ def test_timelines_keep_drop_frame_source_timecode(sources, tmp_path, name):
     if name.endswith("xml"):
         assert ElementTree.parse(path).findtext(".//clipitem/in") == "45"
     if name.endswith("edl"):
-        assert "FCM: DROP FRAME" in path.read_text()
+        assert "FCM: DROP FRAME" in path.read_text("utf-8")
 
 
 def test_a_playlist_quotes_its_paths_by_length(sources, tmp_path):
@@ -103,7 +103,7 @@ def test_contact_sheets(sources, tmp_path):
     hits, tags = sources.search("said:script"), []
     parser = html.parser.HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
-    parser.feed(hybrid.export(sources, hits, tmp_path / "sheet.html")[0].read_text())
+    parser.feed(hybrid.export(sources, hits, tmp_path / "sheet.html")[0].read_text("utf-8"))
     assert [attributes["src"][:15] for tag, attributes in tags if "src" in attributes] == ["data:image/webp"]
     assert [tag for tag, _ in tags if tag in ("b", "script")] == ["b"]
     assert Image.open(hybrid.export(sources, hits * 5, tmp_path / "sheet.png")[0]).size == (1340, 488)
@@ -115,6 +115,6 @@ def test_nothing_is_overwritten_without_force_and_a_recording_never(sources, tmp
     with pytest.raises(hybrid.UsageError, match="already exists"):
         hybrid.export(sources, moments, tmp_path / "mine.otio")
     hybrid.export(sources, moments, tmp_path / "mine.otio", force=True)
-    assert "Timeline" in (tmp_path / "mine.otio").read_text()
+    assert "Timeline" in (tmp_path / "mine.otio").read_text("utf-8")
     with pytest.raises(hybrid.UsageError, match="never written to"):
         hybrid.export(sources, moments, sources.file(1).path, force=True)
