@@ -14,6 +14,7 @@ from .methods import run_topics as run_topics
 from .methods import unseen_only as unseen_only
 from .report import save_report as save_report
 from .report import table_text as table_text
+from .runs import DEPTH as DEPTH
 from .runs import Run as Run
 from .runs import is_run as is_run
 from .runs import read_run as read_run

@@ -15,10 +15,9 @@ from hybrid import evaluation
 from tui.screens.base import MomentsPage
 from tui.widgets.card import plain
 from tui.widgets.gallery import Gallery, Pages
-from tui.widgets.topic_bar import GRADES
+from tui.widgets.topic_bar import grade_badge
 
 _SHARED_DEPTH = 10
-_RUN_DEPTH = 1000
 
 
 class Column(Gallery):
@@ -50,7 +49,7 @@ class CompareScreen(MomentsPage[str], places=("A moment", "Compare", "Other scre
 
     def badge(self, hit: hybrid.Hit) -> Content:
         shared = plain(f"●{count} " if (count := self._finders[hit.shot]) > 1 else "", "bold $text-accent")
-        return GRADES.get(min(self._grades.get(hit.shot, -1), 1), Content()) + shared + super().badge(hit)
+        return grade_badge(self._grades, hit.shot) + shared + super().badge(hit)
 
     async def _fill(self) -> None:
         for name, column in self._columns.items():
@@ -69,7 +68,7 @@ class CompareScreen(MomentsPage[str], places=("A moment", "Compare", "Other scre
 
     def _run(self, method: str) -> tuple[hybrid.Results, list[tuple[str, float]], str]:
         results = self.library.query(evaluation.method_query(method, self._need), merge=False)
-        ranking = results.ranking(_RUN_DEPTH)
+        ranking = results.ranking(evaluation.DEPTH)
         if not any(grade > 0 for grade in self._grades.values()):
             return results, ranking, f"{results.matches:,} of {results.count:,} match"
         judgements, run = evaluation.Judgements({"topic": self._grades}), evaluation.Run(method, {"topic": ranking})

@@ -10,12 +10,10 @@ from tui.pipeline import Pipeline
 from tui.screens.dialogs import Ask, PathSuggester
 from tui.screens.searching import Searching
 from tui.widgets.gallery import Pages
-from tui.widgets.topic_bar import GRADES
+from tui.widgets.topic_bar import grade_badge
 
 if TYPE_CHECKING:
     from hybrid import Hit, Results
-
-_RUN_DEPTH = 1000
 
 
 class Judging(Searching):
@@ -26,15 +24,14 @@ class Judging(Searching):
         return self.session is not None or action not in ("judge", "topic", "pool")
 
     def badge(self, hit: "Hit") -> Content:
-        grade = self.session.grades.get(hit.shot, -1) if self.session else -1
-        return GRADES.get(min(grade, 1), Content()) + super().badge(hit)
+        return grade_badge(self.session.grades if self.session else {}, hit.shot) + super().badge(hit)
 
     def find(self, pipeline: Pipeline) -> "tuple[Results, Pages]":
         if (session := self.session) is None:
             return super().find(pipeline)
         # Judgements are of shots, so hits are not merged.
         results = self.library.query(pipeline.query, merge=False)
-        session.found(results.ranking(_RUN_DEPTH))
+        session.found(results.ranking(evaluation.DEPTH))
         if self._pooled:
             return results, Pages.of(self.library.moments(session.grades))
         return results, Pages(results.hits, results.count)

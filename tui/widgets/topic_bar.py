@@ -1,5 +1,6 @@
 """The topic that is being judged, and how far the judging has come."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from textual.content import Content
@@ -11,6 +12,11 @@ if TYPE_CHECKING:
     from hybrid.evaluation import JudgingSession
 
 GRADES = {1: Content.styled("✓ ", "bold $text-success"), 0: Content.styled("✗ ", "bold $text-error")}
+
+
+def grade_badge(grades: Mapping[str, int], shot: str) -> Content:
+    """Nothing for a shot that is not judged yet."""
+    return GRADES.get(min(grades.get(shot, -1), 1), Content())
 
 
 class TopicBar(Static):
