@@ -7,10 +7,11 @@ import numpy as np
 
 import hybrid
 from benchmarks.bench import Bench
-from hybrid.features.spaces import DESCRIPTORS
+from hybrid.library.frames import joined
+from hybrid.library.intake import content_id
 from hybrid.library.store import read_record, read_thumbnail, write_record
 from hybrid.models.encoders import unit
-from hybrid.records import MediaInfo, Passages, Record, Shot, Transcript, Word
+from hybrid.records import FrameBlock, MediaInfo, Passages, Record, Shot, Transcript, Word
 from hybrid.settings import LIBRARY_DEFAULTS
 
 SHOTS_A_FILE, SHOT_SECONDS = 500, 5.0
@@ -30,9 +31,7 @@ class Material:
         ]
         seen = [(library, file, record) for library in libraries for file, record in _records(library)]
         self.embeddings = np.concatenate([record.embeddings for *_, record in seen]).astype(np.float32)
-        self.descriptors = {
-            name: np.concatenate([record.descriptors[name] for *_, record in seen]) for name in DESCRIPTORS
-        }
+        self.descriptors = joined(block.descriptors for *_, record in seen for block in record.blocks)
         self.texts = [text for *_, record in seen for text in record.screen_text or [""] * len(record.frame_times)]
         self.thumbnails = [
             read_thumbnail(library.database, file, time)
@@ -51,15 +50,15 @@ class Material:
         share = chance.uniform(0.1, 0.45, (count, 1)).astype(np.float32)
         mixed = (1 - share) * self.embeddings[own] + share * self.embeddings[other]
         starts = np.arange(count) * SHOT_SECONDS
+        looks = {
+            name: ((1 - share) * rows[own] + share * rows[other]).astype(np.float16)
+            for name, rows in self.descriptors.items()
+        }
         record = Record(
             MediaInfo("video", "mp4", count * SHOT_SECONDS, date=f"{2000 + seed % 25}-01-01", frame_rate="25"),
             [Shot(None, at, at + SHOT_SECONDS, at + 2, "cut", at, at) for at in starts.tolist()],
             starts + 2,
-            [self.thumbnails[at] for at in own] if thumbnails else [],
-            {
-                name: ((1 - share) * rows[own] + share * rows[other]).astype(np.float16)
-                for name, rows in self.descriptors.items()
-            },
+            [FrameBlock((starts + 2).tolist(), [self.thumbnails[at] if thumbnails else b"" for at in own], looks)],
             unit(mixed + 0.006 * chance.standard_normal(mixed.shape, np.float32)).astype(np.float16),
             [self.texts[at] for at in own],
         )
@@ -97,7 +96,7 @@ def generated(bench: Bench, shots: int) -> hybrid.Library:
         database.set_meta("settings", json.dumps(LIBRARY_DEFAULTS))
         for seed in range(have, shots // SHOTS_A_FILE):
             with database.transaction():
-                file = database.value("INSERT INTO files (digest, size) VALUES (?, 0) RETURNING id", str(seed))
+                file = content_id(database, str(seed), 0)
                 database.rows("INSERT INTO paths VALUES (?, ?, '', '')", f"/archive/tape-{seed:04}.mp4".encode(), file)
                 write_record(database, file, material.record(seed, shots <= _WITH_THUMBNAILS), recipes)
     library.index([])

@@ -196,6 +196,7 @@ def million(bench: Bench) -> Iterator[Result]:
 
 
 def writer(bench: Bench) -> Iterator[Result]:
+    from hybrid.library.intake import content_id
     from hybrid.library.store import read_record, read_thumbnail, write_record
     from hybrid.settings import LIBRARY_DEFAULTS
 
@@ -203,13 +204,15 @@ def writer(bench: Bench) -> Iterator[Result]:
     records = [read_record(source.database, file.id, LIBRARY_DEFAULTS) for file in source.files()]
     for file, record in enumerate(records, 1):
         record.shots = [shot._replace(shot=None) for shot in record.shots]
-        record.thumbnails = [read_thumbnail(source.database, file, time) for time in record.frame_times]
+        record.blocks = [
+            block._replace(thumbnails=[read_thumbnail(source.database, file, time) for time in block.times])
+            for block in record.blocks
+        ]
     recipes = {"picture": LIBRARY_DEFAULTS["picture_model"], "meaning": LIBRARY_DEFAULTS["sentence_model"]}
 
     def write() -> None:
         for number, record in enumerate(records * 20):
-            file = target.database.value("INSERT INTO files (digest, size) VALUES (?, 0) RETURNING id", str(number))
-            write_record(target.database, file, record, recipes)
+            write_record(target.database, content_id(target.database, str(number), 0), record, recipes)
         target.snapshot()
 
     hours = 20 * sum(record.info.duration for record in records) / 3600

@@ -1,6 +1,6 @@
 """The plain values that analysis produces and a library stores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -64,19 +64,26 @@ class Passages:
     vectors: "np.ndarray"
 
 
+class FrameBlock(NamedTuple):
+    """The bulky part of some kept frames in a row. Each descriptor has a row for each of `times`."""
+
+    times: list[float]
+    thumbnails: list[bytes]
+    descriptors: "dict[str, np.ndarray]"
+
+
 @dataclass
 class Record:
     """All that analysis found in one file. A part that was not asked for is None.
 
-    `thumbnails`, each of `descriptors`, `embeddings` and `screen_text` have one entry for each of
-    `frame_times`. `problems` says what kept the file from being read whole.
+    `embeddings` and `screen_text` have one entry for each of `frame_times`, and `blocks` cover them in
+    order, without being in memory all at once. `problems` says what kept the file from being read whole.
     """
 
     info: MediaInfo
     shots: list[Shot] | None = None
     frame_times: "np.ndarray | None" = None
-    thumbnails: list[bytes] | None = None
-    descriptors: "dict[str, np.ndarray] | None" = None
+    blocks: Iterable[FrameBlock] = ()
     embeddings: "np.ndarray | None" = None
     screen_text: list[str] | None = None
     transcript: Transcript | None = None

@@ -6,7 +6,7 @@ import pickle
 import queue
 import threading
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -15,8 +15,9 @@ from hybrid.analysis.job import Job
 from hybrid.errors import HybridError, MediaError
 from hybrid.processes import start_helper
 from hybrid.progress import Report
-from hybrid.records import Record
+from hybrid.records import FrameBlock, Record
 from hybrid.settings import core_count
+from hybrid.spool import Spool
 
 Outcome = tuple[int, Record | HybridError]
 _CORES_A_WORKER = 8  # past this, one interpreter's lock holds the threads back
@@ -35,10 +36,21 @@ class _Worker:
 
     def _listen(self, inbox: "queue.Queue[tuple[_Worker, Any]]") -> None:
         assert self.process.stdout
-        with self.process.stdout as pipe, contextlib.suppress(EOFError, pickle.UnpicklingError):
-            while True:
-                inbox.put((self, pickle.load(pipe)))
-        inbox.put((self, ("died", None, None)))
+        blocks = defaultdict[int, Spool[FrameBlock]](Spool)
+        try:
+            with self.process.stdout as pipe:
+                while True:
+                    kind, number, value = message = pickle.load(pipe)
+                    if kind == "block":
+                        blocks[number].extend([value])
+                        continue
+                    if kind == "done" and number in blocks:
+                        value.blocks = blocks.pop(number)
+                    inbox.put((self, message))
+        except (EOFError, pickle.UnpicklingError):
+            inbox.put((self, ("died", None, None)))
+        except OSError as error:
+            inbox.put((self, ("full", None, error)))
 
     def give(self, number: int, job: Job) -> None:
         assert self.process.stdin
@@ -92,7 +104,8 @@ def run_locally(
     try:
         hand_out()
         while any(worker.jobs for worker in workers):
-            for worker in filter(_Worker.stalled, workers):
+            # Word from a worker may still be waiting, if the caller was slow to come back.
+            for worker in filter(_Worker.stalled, workers if inbox.empty() else ()):
                 worker.process.kill()
             try:
                 worker, (kind, number, value) = inbox.get(timeout=1)
@@ -109,6 +122,8 @@ def run_locally(
                 del worker.jobs[number], worker.heard[number]
                 hand_out()
                 yield number, value
+            elif kind == "full":
+                raise HybridError(f"The temporary folder cannot be written: {value.strerror}")
             else:
                 workers.remove(worker)
                 cause = "the decoder hung on it" if worker.stalled() else "the decoder crashed on it"

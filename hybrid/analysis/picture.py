@@ -16,14 +16,16 @@ from hybrid.features.descriptors import describe, motion_activity
 from hybrid.media.container import Media
 from hybrid.media.pictures import Viewer, read_photo, thumbnail, without_bars
 from hybrid.models.kit import Kit
-from hybrid.records import MediaInfo, Record, Shot
+from hybrid.records import FrameBlock, MediaInfo, Record, Shot
 from hybrid.shots.detector import Boundary, BoundarySource, Detector, GivenBoundaries
 from hybrid.shots.sampler import Candidate, Sampler
 from hybrid.shots.signals import HEIGHT, WIDTH
 from hybrid.shots.timeline import shots_of
+from hybrid.spool import Spool
 
 _WORKING_SIDE = 960
 _GPU_BATCH = 32
+_BLOCK_FRAMES = 256
 _PIXELS_AHEAD = 12_000_000
 T = TypeVar("T")
 
@@ -46,7 +48,7 @@ class Frames:
         self._parts, self._kit = job.parts, kit
         self._batch: list[tuple[np.ndarray, np.ndarray | None]] = []
         self._busy: deque[Future[list[Kept]]] = deque()
-        self._kept: list[Kept] = []
+        self._kept = Spool[Kept]()
 
     def add(self, time: float, look: Callable[[], tuple[np.ndarray, np.ndarray | None]]) -> None:
         self.times.append(time)
@@ -60,7 +62,7 @@ class Frames:
         if batch:
             self._busy.append(self._kit.pool.submit(self._examine, batch))
         while len(self._busy) > most_busy:
-            self._kept += self._busy.popleft().result()
+            self._kept.extend(self._busy.popleft().result())
 
     def _examine(self, batch: list[tuple[np.ndarray, np.ndarray | None]]) -> list[Kept]:
         pictures = [picture for picture, _ in batch]
@@ -84,17 +86,17 @@ class Frames:
         # A shot whose frames all repeated an earlier one borrows that one.
         all_times = np.union1d(times, [shot.keyframe for shot in shots])
         all_times = all_times[all_times >= shots[0].start]
-        kept = [self._kept[n] for n in np.maximum(times.searchsorted(all_times, "right") - 1, 0)]
-        embeddings = [frame.embedding for frame in kept if frame.embedding is not None]
-        return Record(
-            info,
-            shots,
-            all_times,
-            [frame.thumbnail for frame in kept],
-            {name: np.stack([frame.descriptors[name] for frame in kept]) for name in kept[0].descriptors},
-            np.stack(embeddings) if embeddings else None,
-            [frame.text for frame in kept] if "ocr" in self._parts else None,
-        )
+        sources = np.maximum(times.searchsorted(all_times, "right") - 1, 0).tolist()
+        blocks, embeddings, texts = Spool[FrameBlock](), list[np.ndarray](), list[str]()
+        for first in range(0, len(sources), _BLOCK_FRAMES):
+            some = slice(first, first + _BLOCK_FRAMES)
+            kept = [self._kept[source] for source in sources[some]]
+            descriptors = {name: np.stack([frame.descriptors[name] for frame in kept]) for name in kept[0].descriptors}
+            blocks.extend([FrameBlock(all_times[some].tolist(), [frame.thumbnail for frame in kept], descriptors)])
+            embeddings += [frame.embedding for frame in kept if frame.embedding is not None]
+            texts += [frame.text for frame in kept]
+        vectors = np.stack(embeddings) if embeddings else None
+        return Record(info, shots, all_times, blocks, vectors, texts if "ocr" in self._parts else None)
 
 
 def scan_photo(job: Job, kit: Kit, info: MediaInfo) -> Record:

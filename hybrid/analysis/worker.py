@@ -1,6 +1,6 @@
 """The process in which files are analysed, so that a decoder's crash or hang costs one file.
 
-It reads pickled tasks from its parent, and answers each with `progress`, `share` and `done` messages.
+It reads pickled tasks from its parent, and answers each with `progress`, `share`, `block` and `done` messages.
 """
 
 import os
@@ -69,7 +69,12 @@ def main() -> None:
                 told = time.monotonic()
                 send("share", number, share)
 
-        send("done", number, attempt(job, cores, report, advance))
+        outcome = attempt(job, cores, report, advance)
+        if isinstance(outcome, Record):
+            for block in outcome.blocks:
+                send("block", number, block)
+            outcome.blocks = ()
+        send("done", number, outcome)
 
     try:
         while True:

@@ -10,7 +10,7 @@ from typing import Any
 
 from hybrid.errors import HybridError
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "library.sqlite"
 _APPLICATION_ID = 0x48594252  # "HYBR"
 
@@ -39,11 +39,11 @@ class Database:
     def _prepare(self) -> None:
         for pragma in ("trusted_schema = OFF", "foreign_keys = ON", "synchronous = NORMAL"):
             self.rows(f"PRAGMA {pragma}")
-        if not self.value("SELECT count(*) FROM sqlite_schema"):
+        if not self.value("SELECT count(*) FROM sqlite_master"):
             self._create()
         if self.value("PRAGMA application_id") != _APPLICATION_ID:
             raise HybridError(f"{self.folder / FILE_NAME} is not a hybrid library.")
-        if (found := self.value("PRAGMA user_version")) > FORMAT:
+        if (found := self.format) > FORMAT:
             raise HybridError(
                 f"The library at {self.folder} has format {found}, and this release reads up to {FORMAT}. "
                 "It was left untouched; upgrade hybrid to open it."
@@ -54,13 +54,22 @@ class Database:
 
         # Two processes that switch to WAL at once get an error rather than a wait.
         with FileLock(self.folder / "create.lock"), self._guarded():
-            if not self.value("SELECT count(*) FROM sqlite_schema"):
+            if not self.value("SELECT count(*) FROM sqlite_master"):
                 self._connection.executescript(
                     f"""PRAGMA journal_mode = WAL; BEGIN;
                     {Path(__file__).with_name("schema.sql").read_text()}
                     INSERT INTO meta VALUES ('version', 0), ('identity', hex(randomblob(8)));
                     PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT}; COMMIT;"""
                 )
+
+    @property
+    def format(self) -> int:
+        return int(self.value("PRAGMA user_version"))
+
+    def upgrade(self) -> None:
+        """Format 1 is format 2 with each file's frames in one block, so only the number has to change."""
+        if self.format < FORMAT:
+            self.rows(f"PRAGMA user_version = {FORMAT}")
 
     def close(self) -> None:
         with self._lock:
@@ -105,4 +114,6 @@ class Database:
 
     def changed(self) -> int:
         """Note that searches may now give other results, and return the library's new version."""
-        return int(self.value("UPDATE meta SET value = value + 1 WHERE name = 'version' RETURNING value"))
+        with self.transaction():
+            self.rows("UPDATE meta SET value = value + 1 WHERE name = 'version'")
+            return int(self.meta("version"))

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 from filelock import FileLock
@@ -11,7 +11,7 @@ from hybrid.cache import fingerprint
 from hybrid.errors import HybridError
 from hybrid.library.corrections import corrected
 from hybrid.library.database import Database
-from hybrid.library.frames import frame_columns
+from hybrid.library.frames import Arrays, frame_columns, looks_columns
 from hybrid.library.store import read_record
 from hybrid.library.text_columns import screen_columns, speech_columns
 from hybrid.models.kit import Kit
@@ -23,7 +23,7 @@ from indexes.postings import seal
 from indexes.vectors import encode
 
 _LAYOUT = 1
-_FLUSH_BYTES = 2**26
+_FLUSH_BYTES = 2**23
 # Columns that count rows of another, and so move when they are appended after earlier files.
 _COUNTS = {
     **dict.fromkeys(("frame.shot", "token.shot", "window.shot", "heard.shot", "segment.shot"), "shot.file"),
@@ -73,54 +73,63 @@ def _pending(database: Database, columns: Columns) -> list[tuple[int, int]]:
     return sorted(database.rows("SELECT id, revision FROM files WHERE revision > ?", columns.notes["revision"]))
 
 
-def _extend(database: Database, columns: Columns, kit: Kit, settings: dict[str, str]) -> None:
-    waiting: defaultdict[str, list[np.ndarray]] = defaultdict(list)
-    rows = {name: columns.rows(name) for name in {*_COUNTS.values(), "picture.steps"}}
-    width = columns["picture.codes"].shape[-1]
-    pending, size = _pending(database, columns), 0
+class _Appender:
+    """Gathers the columns of small files into few writes, and never holds much of a long one."""
 
-    def flush() -> None:
-        columns.append({name: np.concatenate(parts) for name, parts in waiting.items()})
-        waiting.clear()
+    def __init__(self, columns: Columns) -> None:
+        self._columns = columns
+        self._waiting = defaultdict[str, list[np.ndarray]](list)
+        self._rows = Counter({name: columns.rows(name) for name in {*_COUNTS.values(), "picture.steps"}})
+        self._bytes = 0
+        self.embedding_width: int = columns["picture.codes"].shape[-1]
 
-    def add(new: dict[str, np.ndarray]) -> None:
-        for name, values in new.items():
-            if len(values):
-                waiting[name].append(values)
-                rows[name] = rows.get(name, 0) + len(values)
+    def add(self, new: Arrays) -> None:
+        moved = {name: self._moved(name, values) for name, values in new.items() if len(values)}
+        for name, values in moved.items():
+            self._waiting[name].append(values)
+            self._rows[name] += len(values)
+            self._bytes += values.nbytes
+        if self._bytes > _FLUSH_BYTES:
+            self.flush()
 
-    def fill_pictures() -> None:
+    def _moved(self, name: str, values: np.ndarray) -> np.ndarray:
+        return np.where(values < 0, values, values + self._rows[_COUNTS[name]]) if name in _COUNTS else values
+
+    def fill_pictures(self) -> None:
         """Frames without an embedding get zeros, once any frame has one, so that rows line up."""
-        while width and (missing := rows["frame.time"] - rows["picture.steps"]) > 0:
-            add(dict(encode("picture", np.zeros((min(missing, 4096), width), np.float32))))
+        while self.embedding_width and (missing := self._rows["frame.time"] - self._rows["picture.steps"]) > 0:
+            self.add(encode("picture", np.zeros((min(missing, 1024), self.embedding_width), np.float32)))
 
+    def flush(self) -> None:
+        self._columns.append({name: np.concatenate(parts) for name, parts in self._waiting.items()})
+        self._waiting.clear()
+        self._bytes = 0
+
+
+def _extend(database: Database, columns: Columns, kit: Kit, settings: dict[str, str]) -> None:
+    appender, pending = _Appender(columns), _pending(database, columns)
     for done, (file, revision) in enumerate(pending, 1):
         with database.transaction("DEFERRED"):
             if not database.value("SELECT 1 FROM files WHERE id = ?", file):
                 continue
             record = read_record(database, file, settings)
             record.transcript = corrected(database, file, record.transcript)
-        new = _file_columns(record, file, revision, kit)
-        width = width if record.embeddings is None else record.embeddings.shape[1]
-        fill_pictures()
-        add({name: _moved(name, values, rows) for name, values in new.items()})
+            for block in record.blocks:
+                appender.add(looks_columns(block))
+        if record.embeddings is not None:
+            appender.embedding_width = record.embeddings.shape[1]
+        appender.fill_pictures()
+        appender.add(_file_columns(record, file, revision, kit))
         if record.transcript and record.transcript.words:
             columns.notes["languages"] = sorted({*columns.notes["languages"], record.transcript.language})
-        if (size := size + sum(values.nbytes for values in new.values())) > _FLUSH_BYTES:
-            flush()
-            size = 0
         if len(pending) > 500:
             kit.runtime.report(Progress("Building the indexes", done, len(pending)))
-    fill_pictures()
-    flush()
+    appender.fill_pictures()
+    appender.flush()
     for name in ("token.term", "screen.word"):
         seal(columns, name)
     columns.notes["revision"] = max([columns.notes["revision"], *(revision for _, revision in pending)])
     columns.commit()
-
-
-def _moved(name: str, values: np.ndarray, rows: dict[str, int]) -> np.ndarray:
-    return np.where(values < 0, values, values + rows[_COUNTS[name]]) if name in _COUNTS else values
 
 
 def _file_columns(record: Record, file: int, revision: int, kit: Kit) -> dict[str, np.ndarray]:

@@ -1,6 +1,6 @@
 """The kept frames of a library, or of an example, as arrays."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -9,7 +9,7 @@ import numpy as np
 from hybrid.cache import fingerprint
 from hybrid.concepts.directions import usual_similarity
 from hybrid.features.spaces import DESCRIPTORS, points
-from hybrid.records import Record
+from hybrid.records import FrameBlock, Record
 from indexes.vectors import Source, VectorTable, encode
 
 if TYPE_CHECKING:
@@ -22,8 +22,8 @@ ROWS_AT_ONCE = 4096
 
 
 def frame_columns(record: Record, file: int, kit: "Kit") -> dict[str, np.ndarray]:
-    """A record's frames as columns. Shots and context are numbered from the file's own start."""
-    if record.frame_times is None or record.descriptors is None:
+    """A record's frames as columns, but for their looks. Rows are numbered from the file's own start."""
+    if record.frame_times is None:
         return {}
     times, starts = record.frame_times, np.array([shot.start for shot in record.shots or ()])
     columns = {
@@ -34,12 +34,17 @@ def frame_columns(record: Record, file: int, kit: "Kit") -> dict[str, np.ndarray
         "frame.until": times.searchsorted(times + CONTEXT_SECONDS, "right").astype(np.int32),
         "frame.usual": np.zeros(len(times), np.float32),
     }
-    for name in DESCRIPTORS:
-        columns |= encode(f"looks.{name}", points(name, record.descriptors))
     if record.embeddings is not None:
-        columns |= encode("picture", record.embeddings)
-        columns["frame.usual"] = usual_similarity(kit.pictures, record.embeddings)
+        columns |= joined(
+            {**encode("picture", some), "frame.usual": usual_similarity(kit.pictures, some)}
+            for some in np.array_split(record.embeddings, len(times) // 1024 + 1)
+        )
     return columns
+
+
+def looks_columns(block: FrameBlock) -> dict[str, np.ndarray]:
+    encoded = (encode(f"looks.{name}", points(name, block.descriptors)) for name in DESCRIPTORS)
+    return {name: values for columns in encoded for name, values in columns.items()}
 
 
 class Loose(dict[str, np.ndarray]):
@@ -47,6 +52,12 @@ class Loose(dict[str, np.ndarray]):
 
     def __missing__(self, name: str) -> np.ndarray:
         return np.empty(0, np.int32)
+
+
+def joined(blocks: Iterable[Arrays]) -> Loose:
+    """The rows of each block, one after another."""
+    blocks = list(blocks) or [{}]
+    return Loose({name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]})
 
 
 class FrameTable:
@@ -63,7 +74,9 @@ class FrameTable:
 
     @classmethod
     def of_record(cls, record: Record, kit: "Kit") -> "FrameTable":
-        return cls(Loose(frame_columns(record, 0, kit)), kit, (record.thumbnails or []).__getitem__)
+        columns = joined(map(looks_columns, record.blocks))
+        columns |= frame_columns(record, 0, kit)
+        return cls(columns, kit, [image for block in record.blocks for image in block.thumbnails].__getitem__)
 
     def __len__(self) -> int:
         return len(self.time)
@@ -128,17 +141,14 @@ class FrameTable:
         return self._derived[name][1]
 
     def _compute(self, name: str, key: str, compute: Callable[[np.ndarray], Arrays], costly: bool) -> Arrays:
-        blocks = [
-            compute(np.arange(first, min(first + ROWS_AT_ONCE, len(self))))
-            for first in range(0, len(self), ROWS_AT_ONCE)
-        ]
-        return Loose({column: np.concatenate([block[column] for block in blocks]) for column in (blocks or [{}])[0]})
+        firsts = range(0, len(self), ROWS_AT_ONCE)
+        return joined(compute(np.arange(first, min(first + ROWS_AT_ONCE, len(self)))) for first in firsts)
 
     def regions(self, rows: np.ndarray) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         """For the dominant regions of `rows`: which of them each is in, and its descriptors."""
         found = [self._regions_of(row) for row in rows.tolist()]
         owners = np.repeat(np.arange(len(rows)), [len(regions["edge"]) for regions in found])
-        return owners, {name: np.concatenate([regions[name] for regions in found]) for name in found[0]}
+        return owners, joined(found)
 
     def _regions_of(self, row: int) -> dict[str, np.ndarray]:
         from hybrid.features.descriptors import describe

@@ -42,6 +42,13 @@ def _subtitles_digest(paths: Iterable[str]) -> str:
     )
 
 
+def content_id(database: Database, digest: str, size: int) -> int:
+    """Content that is new gets the next number."""
+    if not database.value("SELECT id FROM files WHERE digest = ?", digest):
+        database.rows("INSERT INTO files (digest, size) VALUES (?, ?)", digest, size)
+    return int(database.value("SELECT id FROM files WHERE digest = ?", digest))
+
+
 def take_in(
     database: Database, found: list[Found], failures: dict[str, str], report: Report
 ) -> tuple[list[Known], int]:
@@ -80,9 +87,7 @@ def take_in(
     if read:
         with database.transaction():
             for item, stamp, size, digest, subtitles in read:
-                file = database.value("SELECT id FROM files WHERE digest = ?", digest) or database.value(
-                    "INSERT INTO files (digest, size) VALUES (?, ?) RETURNING id", digest, size
-                )
+                file = content_id(database, digest, size)
                 places = database.rows("SELECT path FROM paths WHERE file = ?", file)
                 gone = [path for (path,) in places if not os.path.lexists(path)]
                 moved += bool(gone)

@@ -5,7 +5,7 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from hybrid.errors import HybridError
-from hybrid.library.database import FORMAT, Database
+from hybrid.library.database import Database
 from hybrid.library.files import File, glob_matcher, read_files
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def status(database: Database) -> dict[str, Any]:
     stored = (os.path.join(folder, name) for folder, _, names in os.walk(database.folder) for name in names)
     return {
         "library": str(database.folder),
-        "format": FORMAT,
+        "format": database.format,
         "files": files,
         "shots": int(shots),
         "words": int(words),
@@ -91,9 +91,10 @@ def _check_records(database: Database) -> list[dict[str, Any]]:
         except HybridError:
             with database.transaction():
                 recipes = json.loads(database.value("SELECT recipes FROM files WHERE id = ?", file))
-                recipes.pop("shots" if name == "frames" else name, None)
-                doomed = ("shots", "frames", "picture", "ocr") if name in ("shots", "frames") else (name,)
-                database.many("DELETE FROM parts WHERE file = ? AND name = ?", [(file, part) for part in doomed])
+                recut = name.startswith(("shots", "frames"))
+                recipes.pop("shots" if recut else name, None)
+                doomed = ("shots", "frames*", "picture", "ocr") if recut else (name,)
+                database.many("DELETE FROM parts WHERE file = ? AND name GLOB ?", [(file, part) for part in doomed])
                 database.rows(
                     "UPDATE files SET recipes = ?, revision = ? WHERE id = ?",
                     json.dumps(recipes),

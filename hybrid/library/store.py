@@ -2,6 +2,7 @@
 
 import bisect
 import dataclasses
+import itertools
 import json
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,7 +13,7 @@ import numpy as np
 from hybrid.errors import HybridError, MediaError
 from hybrid.library.database import Database
 from hybrid.packing import pack, unpack
-from hybrid.records import MediaInfo, Passages, Record, Shot, Transcript, Word
+from hybrid.records import FrameBlock, MediaInfo, Passages, Record, Shot, Transcript, Word
 
 
 def write_record(database: Database, file: int, record: Record, recipes: Mapping[str, Any]) -> None:
@@ -22,6 +23,7 @@ def write_record(database: Database, file: int, record: Record, recipes: Mapping
         if stored is None:
             return  # removed while it was being analysed
         kept: dict[str, Any] = json.loads(stored)
+        database.upgrade()
         columns: dict[str, object] = {"problems": json.dumps(record.problems)}
         if record.shots is not None:
             _write_picture(database, file, record, kept)
@@ -58,18 +60,28 @@ def _write_picture(database: Database, file: int, record: Record, recipes: dict[
     if record.frame_times is None:
         return
     times = record.frame_times.tolist()
-    if times != [time for (time,) in database.rows("SELECT time FROM thumbnails WHERE file = ? ORDER BY time", file)]:
+    if times != _frame_times(database, file):
         database.rows("DELETE FROM parts WHERE file = ? AND name NOT IN ('shots', 'speech', 'meaning')", file)
         for outdated in ("picture", "ocr"):
             recipes.pop(outdated, None)
     database.rows("DELETE FROM thumbnails WHERE file = ?", file)
-    thumbnails = zip(times, record.thumbnails or (), strict=False)
-    database.many("INSERT INTO thumbnails VALUES (?, ?, ?)", ((file, *thumbnail) for thumbnail in thumbnails))
-    write_part(database, file, "frames", pack(times, record.descriptors))
+    database.rows("DELETE FROM parts WHERE file = ? AND name GLOB 'frames*'", file)
+    for number, block in enumerate(record.blocks):
+        thumbnails = zip(block.times, block.thumbnails, strict=True)
+        database.many("INSERT INTO thumbnails VALUES (?, ?, ?)", ((file, *thumbnail) for thumbnail in thumbnails))
+        write_part(database, file, _block_name(number), pack(block.times, block.descriptors))
     if record.embeddings is not None:
         write_part(database, file, "picture", pack(None, {"vectors": record.embeddings}, compress=False))
     if record.screen_text is not None:
         write_part(database, file, "ocr", pack(record.screen_text))
+
+
+def _frame_times(database: Database, file: int) -> list[float]:
+    return [time for (time,) in database.rows("SELECT time FROM thumbnails WHERE file = ? ORDER BY time", file)]
+
+
+def _block_name(number: int) -> str:
+    return f"frames {number}" if number else "frames"
 
 
 def _write_transcript(database: Database, file: int, transcript: Transcript) -> None:
@@ -135,12 +147,24 @@ def read_transcript(database: Database, file: int) -> Transcript | None:
     return Transcript(_StoredWords(arrays["times"], texts), language, source, lemmas)
 
 
+@dataclasses.dataclass
+class _StoredBlocks:
+    database: Database
+    file: int
+
+    def __iter__(self) -> Iterator[FrameBlock]:
+        parts = (read_part(self.database, self.file, _block_name(number)) for number in itertools.count())
+        while part := next(parts):
+            yield FrameBlock(part[0], [], part[1])
+
+
 def read_record(database: Database, file: int, models: Mapping[str, str]) -> Record:
-    """A file's record, less its thumbnails, and less any vectors that are not from `models`."""
+    """A file's record, less its thumbnails and any vectors that are not from `models`. Blocks are read when used."""
     info, recipes = map(json.loads, database.rows("SELECT info, recipes FROM files WHERE id = ?", file)[0])
     record = Record(MediaInfo(**info), read_shots(database, file), transcript=read_transcript(database, file))
-    if frames := read_part(database, file, "frames"):
-        record.frame_times, record.descriptors = np.array(frames[0]), frames[1]
+    if database.value("SELECT 1 FROM parts WHERE file = ? AND name = 'frames'", file):
+        record.blocks = _StoredBlocks(database, file)
+        record.frame_times = np.array(_frame_times(database, file))
     if recipes.get("picture") == models["picture_model"] and (picture := read_part(database, file, "picture")):
         record.embeddings = picture[1]["vectors"]
     if text := read_part(database, file, "ocr"):

@@ -13,7 +13,7 @@ import pytest
 import hybrid
 from hybrid import limits
 from hybrid.analysis import local
-from tests.made import MODELS, scores, take, write_subtitles, write_video
+from tests.made import MODELS, scenery, scores, take, write_subtitles, write_video
 
 
 @pytest.fixture
@@ -131,5 +131,35 @@ def test_a_cluster_that_loses_a_worker_makes_the_same_library(bare, films, tmp_p
 
 def test_nothing_in_a_library_is_unpickled():
     sources = [path for package in ("hybrid", "indexes") for path in Path(package).rglob("*.py")]
-    assert {path.name for path in sources if "import pickle" in path.read_text("utf-8")} == {"local.py", "worker.py"}
+    between_own_processes = {"local.py", "worker.py", "spool.py"}
+    assert {path.name for path in sources if "import pickle" in path.read_text("utf-8")} == between_own_processes
     assert not any("allow_pickle=True" in path.read_text("utf-8") for path in sources)
+
+
+def test_unreadable_files_and_folders_are_named_and_the_rest_is_indexed(command, films):
+    # A user namespace with no mapping takes away the superuser's right to read anything.
+    ordinary = ["unshare", "--user"] if os.geteuid() == 0 else []
+    if subprocess.run([*ordinary, "true"]).returncode:
+        pytest.skip("user namespaces are not available")
+    (films / "closed").mkdir()
+    for name in ("closed", "1.mp4", "2.srt"):
+        (films / name).chmod(0)
+    complaints = command("index", films, "--skip", MODELS, status=1, before=ordinary).stderr
+    assert all(f"{name}: Permission denied" in complaints for name in ("closed", "1.mp4", "2.srt"))
+    for name in ("closed", "1.mp4", "2.srt"):
+        (films / name).chmod(0o500)
+    command("index", films, "--skip", MODELS, before=ordinary)
+    assert command("search", "said:rivers", "--format", "jsonl").stdout.count("\n") == 6
+
+
+def test_a_long_recording_is_stored_and_repaired_block_by_block(bare, media):
+    frames = [scenery(seed, (64, 48)) for seed in range(300) for _ in range(2)]
+    path = write_video(media / "long.mp4", frames, times=[1.5 * at for at in range(600)])
+    bare.index(path)
+    last = bare.shots(1)[-1].shot
+    assert len(bare.snapshot().frames) > 256
+    assert bare.search(f"looks[grid=1]:{last}", 1)[0].shot == last
+    bare.database.rows("UPDATE parts SET data = x'00' WHERE name = 'frames 1'")
+    assert "damaged" in bare.check()[0]["problem"]
+    assert bare.index(path).indexed
+    assert bare.search(f"looks[grid=1]:{last}", 1)[0].shot == last

@@ -6,7 +6,8 @@ import stat
 import pytest
 
 import hybrid
-from tests.made import MODELS, SAMPLES, shots_in, take, write_subtitles, write_video
+from hybrid.library.database import FORMAT
+from tests.made import MODELS, SAMPLES, scores, shots_in, take, write_subtitles, write_video
 
 
 def test_odd_folders_are_walked_once_and_never_written_to(media):
@@ -135,3 +136,8 @@ def test_every_released_format_opens_whole(stored, tmp_path):
         assert (len(library.notebook.basket()), library.notebook.searches()) == (1, {"cats": "concept:cat"})
         assert library.thumbnail(1, 7).startswith(b"RIFF")
         assert library.check() == []
+        looks = scores(library, "looks:shot1_2")
+        library.index(write_subtitles(tmp_path / "new.srt", "a second ristretto"), skip=MODELS)
+        assert sorted(shots_in(library.search("said:ristretto"))) == ["shot1_5", "shot2_1"]
+        assert looks.items() <= scores(library, "looks:shot1_2").items()
+        assert library.status()["format"] == FORMAT
