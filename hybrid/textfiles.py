@@ -25,8 +25,6 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 def read_text(path: Path, limit: int = TABLE_BYTES) -> str:
     """The file's text, whatever its encoding, with every line ending as a newline."""
-    import chardet
-
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -34,10 +32,17 @@ def read_text(path: Path, limit: int = TABLE_BYTES) -> str:
         raise UsageError(f"{path}: {error.strerror}") from None
     if len(data) > limit:
         raise UsageError(f"{path}: larger than the limit of {limit >> 20} MB for this kind of file")
-    encoding = chardet.detect(data, max_bytes=limit, include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
+    if (text := decoded(data)) is None:
         raise UsageError(f"{path}: not a text file")
-    return io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read().replace("\ufeff", "")
+    return text
+
+
+def decoded(data: bytes) -> str | None:
+    """None for bytes that are not text."""
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    return encoding and io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read().replace("\ufeff", "")
 
 
 @dataclass(frozen=True)

@@ -49,11 +49,12 @@ def write_video(path, frames, rate=25, *, times=None, codec="libx264", sounds=()
     """`times` are presentation times; `sounds` are tracks of channels by samples; `prepare` may alter the streams."""
     tick = Fraction(1, 90_000) if times is not None else 1 / Fraction(rate)
     pixels, sound_codec = options.pop("pixels", "yuv420p"), options.pop("sound_codec", "aac")
+    encoder = options.pop("encoder", {})
     with av.open(f"file:{path}", "w", format=options.pop("format", None), options=options) as output:
-        layouts = [{1: "mono", 2: "stereo", 6: "5.1"}[len(np.atleast_2d(sound))] for sound in sounds]
+        layouts = [{1: "mono", 2: "stereo", 3: "2.1", 6: "5.1"}[len(np.atleast_2d(sound))] for sound in sounds]
         if frames:
             quality = {"crf": "20"} if codec.startswith("lib") else {"b": "1M"}
-            video = output.add_stream(codec, Fraction(rate), options={"g": "30"} | quality)
+            video = output.add_stream(codec, Fraction(rate), options={"g": "30"} | quality | encoder)
             context = video.codec_context
             context.height, context.width, context.pix_fmt, context.time_base = *frames[0].shape[:2], pixels, tick
         tracks = [output.add_stream(sound_codec, SOUND_RATE, layout=layout) for layout in layouts]

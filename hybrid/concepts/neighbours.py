@@ -1,5 +1,6 @@
 """The HNSW graph over a large library's model vectors."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from hybrid.concepts.space import ModelSpace, model_space
 from hybrid.library.frames import LARGE
 from hybrid.library.snapshot import Snapshot
 from hybrid.progress import Progress
+from hybrid.settings import cache_folder
 from indexes.columns import DamagedIndexError
 from indexes.graph import Graph, build_graph
 
@@ -21,7 +23,13 @@ _NEIGHBOURING_SHOTS = 3  # scored too, so that hits merge as they would after a 
 def _folder(snapshot: Snapshot, space: ModelSpace) -> Path:
     # New rows are a scanned tail, and join the graph each time the library grows by an eighth of its epoch.
     stride = max(snapshot.frames.epoch // 8, 1)
-    return snapshot.frames.folder_for("graph", fingerprint(space.identity, len(snapshot.frames) // stride))
+    return snapshot.frames.folder_for("graph", fingerprint(space.identity, len(snapshot.frames) // stride, _secret()))
+
+
+def _secret() -> bytes:
+    """hnswlib trusts every offset in its file, so only a graph that this user built is ever found."""
+    folder = made_once(cache_folder() / "secret", lambda draft: (draft / "bytes").write_bytes(os.urandom(16)))
+    return (folder / "bytes").read_bytes()
 
 
 def catch_up(snapshot: Snapshot) -> None:

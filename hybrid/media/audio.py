@@ -21,12 +21,19 @@ def stereo_runs(media: Media, stream: Any, rate: int, start: float = 0.0) -> Ite
             yield began, np.concatenate(run, 1)
             run = []
         if arriving != shape:
-            resampler, shape = av.AudioResampler("fltp", "stereo", rate), arriving
+            # Channels without names are separate feeds. Taken for surround, one would be dropped as the subwoofer's.
+            unnamed = frame.layout.nb_channels > 2 and frame.layout.channels[0].name == "NONE"
+            resampler, shape = av.AudioResampler("flt", frame.layout if unnamed else "stereo", rate), arriving
         began, expected = began if run else time, end
         frame.pts = None
-        run += [resampled.to_ndarray() for resampled in resampler.resample(frame)]
+        run += map(_two_sides, resampler.resample(frame))
     if run:
-        yield began, np.concatenate(run + [rest.to_ndarray() for rest in resampler.resample(None)], 1)
+        yield began, np.concatenate([*run, *map(_two_sides, resampler.resample(None))], 1)
+
+
+def _two_sides(frame: Any) -> np.ndarray:
+    channels: np.ndarray = frame.to_ndarray().reshape(frame.samples, -1).T
+    return channels if len(channels) == 2 else np.stack([channels[side::2].sum(0) for side in (0, 1)])
 
 
 def mono(run: np.ndarray) -> np.ndarray:

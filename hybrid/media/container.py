@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 import av
@@ -19,6 +20,8 @@ _FORMATS = (
     "mpegvideo,mxf,nut,ogg,rm,w64,wav,yuv4mpegpipe"
 )
 _LONGEST_GAP = 10.0
+# How far before a wanted time to seek. What an index calls a keyframe may give its first picture much later.
+_LEADS = (0.3, 3.0, 30.0, 300.0, RECORDING_SECONDS)
 
 
 class Media:
@@ -33,7 +36,7 @@ class Media:
         except av.FFmpegError:
             raise MediaError("not a recording, or cut off before its index") from None
         self.origin: float = (self.container.start_time or 0) / av.time_base
-        self.damage = self._packets_read = 0
+        self.damage = self._packets_read = self._bytes_reached = 0
         self._may_jump = bool(self.container.format.flags & Flags.ts_discont.value)
 
     def __enter__(self) -> "Media":
@@ -67,7 +70,14 @@ class Media:
         # A header may simply be wrong, so a short stream counts only where the data breaks off too.
         if stated and reached < stated - 0.5 and (self.damage or self._breaks_off(stream)):
             return [f"cut off at {clock(reached)} of {clock(stated)}"]
+        if stream.type == "video" and self._goes_on_in_other_tracks():
+            return [f"its picture ends at {clock(reached)}, well before the file does"]
         return ["damaged in places"] if self.damage else []
+
+    def _goes_on_in_other_tracks(self) -> bool:
+        """Captures of two channels, joined end to end. PyAV sees only the tracks that a file begins with."""
+        unread, a_packet = self.container.size - self._bytes_reached, self._bytes_reached / max(self._packets_read, 1)
+        return bool(self.container.format.name == "mpegts" and unread > max(self._bytes_reached / 10, 30 * a_packet))
 
     def _breaks_off(self, stream: Any) -> bool:
         name = self.container.format.name
@@ -92,13 +102,33 @@ class Media:
         return tagged - self.origin if tagged else None
 
     def frames(self, stream: Any, start: float = 0.0) -> Iterator[tuple[float, float, Any]]:
-        """Each frame with its start and end, from a keyframe at or before `start`. Damage is counted."""
+        """Each frame with its start and end, from one at or before `start`. Damage is counted."""
+        if start <= _LEADS[0]:
+            return self._timed(stream, self._packets(stream))
+        if self._may_jump:
+            return self._timed(stream, self._skimmed(stream, start))
+        # A decoder may learn from the first packet how to read the rest, as it does for old x264.
+        with contextlib.suppress(av.FFmpegError):
+            stream.codec_context.decode(next(self._packets(stream)))
+        for lead in _LEADS:
+            with contextlib.suppress(av.FFmpegError):
+                target = int((start - lead + self.origin) / stream.time_base)
+                self.container.seek(max(target, stream.start_time or 0), stream=stream)
+            first = list(islice(frames := self._timed(stream, self._packets(stream)), 1))
+            if lead >= start or (first and first[0][0] <= start):
+                break
+        return chain(first, frames)
+
+    def _timed(self, stream: Any, packets: Iterator[Any]) -> Iterator[tuple[float, float, Any]]:
         tick, end, latest = float(stream.time_base), 0.0, -1.0
-        rate = stream.guessed_rate if stream.type == "video" else None
-        usual_length = float(1 / rate) if rate else 0.04
-        for frame in self._decoded(stream, start):
-            time = end if frame.pts is None else frame.pts * tick - self.origin
-            if stream.type == "video":
+        is_video = stream.type == "video"
+        usual_length = float(1 / stream.guessed_rate) if is_video and stream.guessed_rate else 0.04
+        # AVI has only decoding times, which run ahead by as many frames as the decoder holds back.
+        held_back = stream.codec_context.reorder_depth if is_video and self.container.format.name == "avi" else 0
+        for frame in self._decoded(stream, packets):
+            stamp = frame.dts if held_back else frame.pts
+            time = end if stamp is None else stamp * tick - self.origin - held_back * usual_length
+            if is_video:
                 time = max(time, 0.0) if time > latest else end
                 length = frame.duration * tick or usual_length
             else:
@@ -108,11 +138,11 @@ class Media:
             latest, end = time, time + length
             yield time, end, frame
 
-    def _decoded(self, stream: Any, start: float) -> Iterator[Any]:
-        began = False
-        for packet in self._packets_from(stream, start):
+    def _decoded(self, stream: Any, packets: Iterator[Any]) -> Iterator[Any]:
+        began, decode = False, stream.codec_context.decode
+        for packet in packets:
             try:
-                frames = stream.codec_context.decode(packet)
+                frames = decode(packet)
             except av.FFmpegError:
                 # A capture may begin between keyframes, which is no damage.
                 self.damage += began
@@ -122,24 +152,18 @@ class Media:
                 began = True
                 yield frame
 
-    def _packets_from(self, stream: Any, start: float) -> Iterator[Any]:
-        target = int((start + self.origin) / stream.time_base)
-        if start > 0 and not self._may_jump:
-            with contextlib.suppress(av.FFmpegError):
-                self.container.seek(target - int(0.3 / stream.time_base), stream=stream)
-        packets = self._packets(stream)
-        if start > 0 and self._may_jump:
-            # These formats have no index, and their times may repeat: skim packets rather than seek.
-            earlier: list[Any] = []
-            recent: list[Any] = []
-            for packet in packets:
-                if packet is not None and packet.is_keyframe:
-                    earlier, recent = recent, []
-                recent.append(packet)
-                if packet is None or (packet.dts or 0) >= target:
-                    break
-            yield from earlier + recent
-        yield from packets
+    def _skimmed(self, stream: Any, start: float) -> Iterator[Any]:
+        """Packets from two keyframes before `start`, for formats that have no index and whose times may repeat."""
+        target, packets = int((start + self.origin) / stream.time_base), self._packets(stream)
+        earlier: list[Any] = []
+        recent: list[Any] = []
+        for packet in packets:
+            if packet is not None and packet.is_keyframe:
+                earlier, recent = recent, []
+            recent.append(packet)
+            if packet is None or (packet.dts or 0) >= target:
+                break
+        return chain(earlier, recent, packets)
 
     def _packets(self, stream: Any) -> Iterator[Any]:
         """Packets with jumps in their times closed up, then None to drain the decoder."""
@@ -151,6 +175,7 @@ class Media:
                 if not packet.size:
                     continue
                 self._packets_read += 1
+                self._bytes_reached = packet.pos or self._bytes_reached
                 if self._may_jump and packet.dts is not None:
                     drift = 0 if expected is None else packet.dts + offset - expected
                     if not -0.5 < drift * stream.time_base < _LONGEST_GAP:

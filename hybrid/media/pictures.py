@@ -20,6 +20,8 @@ _BT2020_TO_BT709 = np.array(
     [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]], np.float32
 )
 _PAPER_WHITE_NITS = 203
+# FFmpeg's scaler refuses YCgCo and the matrices after BT.2020, so the nearest that it takes stands in.
+_BT709, _YCGCO, _BT2020 = 1, 8, 9
 
 
 class Viewer:
@@ -31,7 +33,9 @@ class Viewer:
 
     def glance(self, frame: Any, width: int, height: int) -> np.ndarray:
         """A quick, tiny version for comparing frames, with no corrections."""
-        sampled = self._tiny.reformat(frame, 3 * width, 3 * height, "rgb24", interpolation="POINT", threads=1)
+        sampled = self._tiny.reformat(
+            _convertible(frame), 3 * width, 3 * height, "rgb24", interpolation="POINT", threads=1
+        )
         return np.asarray(cv2.resize(sampled.to_ndarray(), (width, height), interpolation=cv2.INTER_AREA))
 
     def picture(self, frame: Any, longest: int) -> np.ndarray:
@@ -41,13 +45,19 @@ class Viewer:
         bright = frame.color_trc in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
         height = frame.height if frame.interlaced_frame else size[1]
         pixels: np.ndarray = self._full.reformat(
-            frame, size[0], height, "rgb48le" if bright else "rgb24", interpolation="BICUBIC", threads=1
+            _convertible(frame), size[0], height, "rgb48le" if bright else "rgb24", interpolation="BICUBIC", threads=1
         ).to_ndarray()
         if frame.interlaced_frame:
             pixels = cv2.resize(pixels[::2], size, interpolation=cv2.INTER_AREA)
         if bright:
             pixels = _tone_mapped(pixels, frame.color_trc == ColorTrc.SMPTE2084)
         return np.ascontiguousarray(_upright(pixels, frame))
+
+
+def _convertible(frame: Any) -> Any:
+    if frame.colorspace >= _YCGCO:
+        frame.colorspace = _BT709 if frame.colorspace == _YCGCO else _BT2020
+    return frame
 
 
 def _upright(pixels: np.ndarray, frame: Any) -> np.ndarray:

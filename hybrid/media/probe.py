@@ -10,6 +10,7 @@ from hybrid.media.container import Media
 from hybrid.media.discover import IMAGES, SUBTITLES, suffix
 from hybrid.media.pictures import open_photo
 from hybrid.records import MediaInfo
+from hybrid.textfiles import decoded
 from hybrid.times import parse_day
 
 _EXIF_BLOCK, _EXIF_TAKEN, _EXIF_ARTIST = 0x8769, 0x9003, 0x013B
@@ -42,7 +43,9 @@ def probe(path: str) -> MediaInfo:
         }
 
         def tag(*names: str) -> str:
-            return next((tags[name].strip() for name in names if tags.get(name)), "")
+            text: str = next((tags[name].strip() for name in names if tags.get(name)), "")
+            # Old files have tags in a Windows code page, which PyAV hands over as escaped bytes.
+            return text if text.isprintable() else decoded(text.encode(errors="surrogateescape")) or ""
 
         names = media.container.format.name.split(",")
         rate = picture and (picture.guessed_rate or picture.average_rate)

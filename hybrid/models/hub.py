@@ -1,5 +1,6 @@
 """Model weights, from a folder or the Hugging Face hub. This is the only code that goes online."""
 
+import contextlib
 import io
 import logging
 from pathlib import Path
@@ -11,14 +12,16 @@ from hybrid.progress import Progress, Report
 _WANTED = ["*.json", "*.safetensors", "*.model", "*.txt"]
 
 
-def weights_folder(name: str, report: Report, *, online: bool) -> Path:
-    """Where `name`'s files are. With `online`, missing or half-fetched files are downloaded."""
+def weights_folder(name: str, report: Report) -> Path:
+    """Where `name`'s files are. The hub is asked only if some are missing or half fetched."""
     if Path(name).is_dir():
         return Path(name)
     from huggingface_hub import snapshot_download
     from tqdm import tqdm
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    with contextlib.suppress(OSError, ValueError):
+        return Path(snapshot_download(name, allow_patterns=_WANTED, local_files_only=True))
     task, sizes = f"Downloading {name}", []
 
     class Reporter(tqdm):  # type: ignore[misc]
@@ -32,7 +35,7 @@ def weights_folder(name: str, report: Report, *, online: bool) -> Path:
                 report(Progress(task, self.n, self.total, "bytes"))
 
     try:
-        folder = snapshot_download(name, allow_patterns=_WANTED, local_files_only=not online, tqdm_class=Reporter)
+        folder = snapshot_download(name, allow_patterns=_WANTED, tqdm_class=Reporter)
     except Exception as error:
         cause = str(error).strip().splitlines()[0]
         raise HybridError(

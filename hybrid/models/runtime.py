@@ -62,12 +62,12 @@ class Model:
             return compile_network(self.folder / f"{part}.xml", self.runtime.streams, full_precision)
         from hybrid.models.networks.accelerated import torch_network
 
-        weights = weights_folder(self.name, self.runtime.report, online=False)
+        weights = weights_folder(self.name, self.runtime.report)
         return torch_network(self.family, weights, part, self.runtime.device)
 
     def _convert(self, draft: Path) -> None:
         report = self.runtime.report
-        weights = weights_folder(self.name, report, online=True)
+        weights = weights_folder(self.name, report)
         task = f"Preparing {self.name} (once)"
         report(Progress(task))
         with tempfile.TemporaryFile() as log:

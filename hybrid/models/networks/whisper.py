@@ -141,6 +141,8 @@ class Glance(nn.Module):
 
 def build(weights: Path) -> Blueprint:
     model = load_whisper(weights)
+    if not model.is_multilingual:
+        raise ValueError("an English-only Whisper cannot tell a file's language")
     dims = model.dims
     tokenizer = get_tokenizer(True, num_languages=model.num_languages)
     encoder, step = Encoder(model), Step(model)

@@ -23,7 +23,7 @@ def analysed(path):
 
 
 def thumbnail(path):
-    return np.asarray(Image.open(io.BytesIO(analysed(path).thumbnails[0])).convert("RGB")).astype(int)
+    return np.asarray(Image.open(io.BytesIO(analysed(path).blocks[0].thumbnails[0])).convert("RGB")).astype(int)
 
 
 def starts(path):
@@ -39,6 +39,9 @@ def starts(path):
         ("a.ts", {"codec": "mpeg2video"}),
         ("a.mxf", {"codec": "mpeg2video"}),
         ("a.avi", {"codec": "mpeg4"}),
+        ("reordered.avi", {}),
+        ("ycgco.mp4", {"encoder": {"x264-params": "colormatrix=YCgCo"}}),
+        ("constant-luminance.mp4", {"encoder": {"x264-params": "colormatrix=bt2020c"}}),
         ("a.mov", {"codec": "prores_ks", "pixels": "yuv422p10le"}),
         ("a.webm", {"codec": "libsvtav1"}),
     ],
@@ -74,10 +77,33 @@ def test_joined_captures_whose_times_and_size_change(media):
     assert record.info.duration == pytest.approx(4, abs=0.1)
 
 
-@pytest.mark.parametrize("name", ["a.mp4", "a.ts", "a.mkv"])
-def test_seeking_gives_the_frame_that_a_player_shows(media, name):
-    path = write_video(media / name, numbered(100))
-    assert [number_in(next(hybrid.pictures_from(str(path), time, 999))[2]) for time in (0, 1.5, 3.01)] == [0, 37, 75]
+def test_a_capture_that_goes_on_in_other_tracks_is_reported_as_partial(media):
+    parts = [write_video(media / "part.ts", take(1, 50), mpegts_start_pid=pid).read_bytes() for pid in ("256", "768")]
+    (media / "joined.ts").write_bytes(b"".join(parts))
+    assert analysed(media / "joined.ts").problems == ["its picture ends at 0:02, well before the file does"]
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        *((f"a.{kind}", {}) for kind in ("mp4", "ts", "mkv", "avi", "flv")),
+        ("a.gif", {"codec": "gif", "pixels": "rgb8"}),
+        ("no-keyframes.mp4", {"encoder": {"x264-params": "intra-refresh=1:keyint=25:scenecut=0"}}),
+    ],
+)
+def test_seeking_gives_the_frame_that_a_player_shows(media, name, options):
+    path = write_video(media / name, numbered(100), **options)
+    shown = [number_in(next(hybrid.pictures_from(str(path), time, 999))[2]) for time in (0, 0.21, 1.5, 3.01)]
+    assert shown == [0, 5, 37, 75]
+
+
+def test_a_title_in_a_windows_code_page(media):
+    def name(output):
+        output.metadata["title"] = "Le caf? pr?s de la gare"
+
+    path = write_video(media / "a.avi", take(1, 5), codec="mpeg4", prepare=name)
+    path.write_bytes(path.read_bytes().replace(b"caf? pr?s", "café près".encode("cp1252")))
+    assert analysed(path).info.title == "Le café près de la gare"
 
 
 def test_rotation_and_pixel_shape_are_applied(media):
@@ -132,7 +158,7 @@ def test_cover_art_is_not_a_scene(media):
 
     options = {"codec": "mjpeg", "pixels": "yuvj420p", "sound_codec": "libmp3lame", "prepare": attach}
     record = analysed(write_video(media / "song.mp3", [scenery(1)], sounds=[beeps(30, 1)], **options))
-    assert (record.info.kind, record.thumbnails, len(record.shots)) == ("audio", None, 2)
+    assert (record.info.kind, record.frame_times, len(record.shots)) == ("audio", None, 2)
 
 
 def first_beep(path, track=None):
@@ -146,6 +172,11 @@ def first_beep(path, track=None):
 @pytest.mark.parametrize("gains", [(1, 0), (0, 1), (1, -1), (0, 0, 1, 0, 0, 0)])
 def test_sound_is_heard_in_whichever_channel_it_is(media, gains):
     assert first_beep(write_video(media / "a.m4a", [], sounds=[np.float32(gains)[:, None] * beeps(3, 1)])) == 1
+
+
+def test_no_channel_without_a_name_is_taken_for_a_subwoofer(media):
+    third_feed = np.float32([0, 0, 1])[:, None] * beeps(3, 1)
+    assert first_beep(write_video(media / "a.mkv", [], sounds=[third_feed], sound_codec="pcm_s16le")) == 1
 
 
 def test_the_default_sound_track_or_the_one_asked_for(media):
@@ -198,3 +229,6 @@ def test_every_awkward_file_is_read_whole(data):
         assert not isinstance(record, Exception), f"{path.name}: {record}"
         assert record.problems == [], path.name
         assert record.shots[0].start == 0 < record.shots[-1].end == record.info.duration
+        if record.info.kind == "video":
+            time, _, in_order = list(hybrid.pictures_from(str(path), 0, 64))[-2]
+            assert np.array_equal(next(hybrid.pictures_from(str(path), time, 64))[2], in_order), path.name

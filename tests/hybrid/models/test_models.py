@@ -21,6 +21,12 @@ def test_the_gpu_path_makes_a_library_that_a_cpu_searches(tmp_path, media, libra
     assert ours @ theirs > 0.98
 
 
+def test_weights_that_are_here_are_found_without_asking_the_hub(monkeypatch):
+    weights_folder("intfloat/e5-small-v2", print)
+    monkeypatch.setattr("huggingface_hub.HfApi.repo_info", lambda *_, **__: pytest.fail("the hub was asked"))
+    assert (weights_folder("intfloat/e5-small-v2", print) / "model.safetensors").exists()
+
+
 def test_interrupted_preparation_heals_itself(tmp_path):
     def dies(folder):
         (folder / "half").touch()
@@ -35,7 +41,7 @@ def test_interrupted_preparation_heals_itself(tmp_path):
 def test_changing_a_model_analyses_again_and_never_mixes_vectors(media, tmp_path):
     for name in ("a", "b"):
         write_subtitles(media / f"{name}.srt", f"The telescope {name} sees distant galaxies")
-    same_weights_by_another_name = str(weights_folder("intfloat/e5-small-v2", print, online=True))
+    same_weights_by_another_name = str(weights_folder("intfloat/e5-small-v2", print))
     with hybrid.Library(tmp_path / "library") as library:
         library.index(media)
         (media / "b.srt").rename(tmp_path / "unplugged.srt")
