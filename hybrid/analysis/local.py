@@ -23,12 +23,14 @@ Outcome = tuple[int, Record | HybridError]
 _CORES_A_WORKER = 8  # past this, one interpreter's lock holds the threads back
 _BYTES_A_WORKER = 5 * 2**30
 # Each call is already one of several at once, so more threads would only fight for the cores.
-_SINGLE_THREADED = {"OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false", "MALLOC_ARENA_MAX": "4"}
+_SINGLE_THREADED = {"OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+# glibc would hand each large array back to the system, and fault its pages in again for the next.
+_KEEP_MEMORY = {"MALLOC_ARENA_MAX": "4", "MALLOC_MMAP_THRESHOLD_": str(2**24), "MALLOC_TRIM_THRESHOLD_": str(2**25)}
 
 
 class _Worker:
     def __init__(self, cores: int, inbox: "queue.Queue[tuple[_Worker, Any]]") -> None:
-        self.process = start_helper("hybrid.analysis.worker", str(cores), **_SINGLE_THREADED)  # type: ignore[arg-type]
+        self.process = start_helper("hybrid.analysis.worker", str(cores), **_SINGLE_THREADED, **_KEEP_MEMORY)  # type: ignore[arg-type]
         self.jobs: dict[int, Job] = {}
         self.heard: dict[int, float] = {}
         self.preparing: set[str] = set()

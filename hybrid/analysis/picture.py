@@ -27,6 +27,7 @@ _WORKING_SIDE = 960
 _GPU_BATCH = 32
 _BLOCK_FRAMES = 256
 _PIXELS_AHEAD = 12_000_000
+_PIXELS_A_THREAD = 300_000  # with fewer, a decoder's threads spend more on waiting for each other than they save
 T = TypeVar("T")
 
 
@@ -123,7 +124,9 @@ def scan_video(job: Job, kit: Kit, advance: Callable[[float], None], clip: tuple
     sampler = Sampler(source)
     with Media(job.path) as media:
         stream = media.picture_stream()
-        stream.codec_context.thread_type, stream.codec_context.thread_count = "AUTO", kit.runtime.streams
+        context = stream.codec_context
+        size = context.width * context.height
+        context.thread_type, context.thread_count = "AUTO", min(kit.runtime.streams, size // _PIXELS_A_THREAD + 1)
         viewer = Viewer(stream)
 
         def keep(chosen: Candidate) -> None:
@@ -137,14 +140,13 @@ def scan_video(job: Job, kit: Kit, advance: Callable[[float], None], clip: tuple
 
         first, last = clip or (0, math.inf)
         wanted = takewhile(lambda timed: timed[0] <= last, media.frames(stream, first))
-        glanced = ((*timed, viewer.glance(timed[2], WIDTH, HEIGHT)) for timed in wanted if timed[1] > first)
-        size = stream.codec_context.width * stream.codec_context.height
-        with closing(_read_ahead(glanced, min(_PIXELS_AHEAD // (size + 1) + 1, 64))) as ahead:
-            for time, end, frame, tiny in ahead:
+        shown = (timed for timed in wanted if timed[1] > first)
+        with closing(_read_ahead(shown, min(_PIXELS_AHEAD // (size + 1) + 1, 64))) as ahead:
+            for time, end, frame in ahead:
                 if clip and not frames.end:
                     frames.boundaries.append(Boundary(time, "start", time, time))
                 frames.end = end
-                for chosen in sampler.feed(time, frame, tiny):
+                for chosen in sampler.feed(time, frame, viewer.glance(frame, WIDTH, HEIGHT)):
                     keep(chosen)
                 advance(time)
         for chosen in sampler.finish(frames.end):

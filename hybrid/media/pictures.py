@@ -29,14 +29,16 @@ class Viewer:
 
     def __init__(self, stream: Any) -> None:
         self._pixel_aspect = float(stream.sample_aspect_ratio or 1)
-        self._full, self._tiny = VideoReformatter(), VideoReformatter()
+        self._full, self._sampled, self._tiny = (VideoReformatter() for _ in range(3))
 
     def glance(self, frame: Any, width: int, height: int) -> np.ndarray:
         """A quick, tiny version for comparing frames, with no corrections."""
-        sampled = self._tiny.reformat(
-            _convertible(frame), 3 * width, 3 * height, "rgb24", interpolation="POINT", threads=1
+        frame = _convertible(frame)
+        if frame.height > 12 * height:  # a mean of all its pixels would cost more than it tells
+            frame = self._sampled.reformat(frame, 4 * width, 4 * height, interpolation="POINT", threads=1)
+        return np.asarray(
+            self._tiny.reformat(frame, width, height, "rgb24", interpolation="AREA", threads=1).to_ndarray()
         )
-        return np.asarray(cv2.resize(sampled.to_ndarray(), (width, height), interpolation=cv2.INTER_AREA))
 
     def picture(self, frame: Any, longest: int) -> np.ndarray:
         width = frame.width * self._pixel_aspect

@@ -79,7 +79,7 @@ class Sampler:
         if not choices:
             return
         middle = (self._from + clear_until) / 2
-        best = min(choices, key=lambda choice: (choice.tiny.std((0, 1)).max() < 3, abs(choice.time - middle)))
+        best = min(choices, key=lambda choice: (cv2.meanStdDev(choice.tiny)[1].max() < 3, abs(choice.time - middle)))
         if self._kept is None or cv2.norm(best.tiny, self._kept, cv2.NORM_INF) > _SAME_PIXEL:
             self._kept = best.tiny
             yield best

@@ -44,25 +44,23 @@ class Signals:
         strip = frames.reshape(-1, WIDTH, 3)
         half = cv2.resize(strip, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         self._half = half.reshape(self.count, -1).astype(np.float32)
-        self._grey = cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY).reshape(self.count, HEIGHT, WIDTH).astype(np.float32)
-        flat = self._grey.reshape(self.count, -1)
-        self.brightness: np.ndarray = flat.mean(1)
-        centred = flat - self.brightness[:, None]
-        self.contrast: np.ndarray = np.sqrt(np.einsum("ij,ij->i", centred, centred) / flat.shape[1])
+        grey = cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY).reshape(self.count, HEIGHT, WIDTH)
+        self._grey = grey.astype(np.int16)
+        self.brightness, self.contrast = np.array([cv2.meanStdDev(frame) for frame in grey]).reshape(-1, 2).T
         self._novelty: dict[tuple[int, int], float] = {}
 
     @cached_property
     def colour(self) -> Gram:
-        return Gram(self._half - self._half.mean(0))
+        return Gram(self._half - self._half[self.count // 2])
 
     @cached_property
     def detail(self) -> Gram:
         """Edges alone: they survive a change of light, and a mixture of two pictures has fewer."""
         grey = self._grey
-        across = grey[:, 0::2, 2::2] + grey[:, 1::2, 2::2] - grey[:, 0::2, :-2:2] - grey[:, 1::2, :-2:2]
-        down = grey[:, 2::2, 0::2] + grey[:, 2::2, 1::2] - grey[:, :-2:2, 0::2] - grey[:, :-2:2, 1::2]
-        edges = np.concatenate([part.reshape(self.count, -1) for part in (across, down)], 1) / 2
-        return Gram(edges)
+        across = np.diff(grey[:, 0::2, 0::2] + grey[:, 1::2, 0::2], axis=2)
+        down = np.diff(grey[:, 0::2, 0::2] + grey[:, 0::2, 1::2], axis=1)
+        edges = np.concatenate([part.reshape(self.count, -1) for part in (across, down)], 1, dtype=np.float32)
+        return Gram(edges / 2)
 
     def palette_distance(self, a: int, b: int) -> float:
         """The Hellinger distance between two frames' colour histograms."""
@@ -72,10 +70,10 @@ class Signals:
     def novelty(self, a: int, b: int) -> float:
         """The share of the picture's detail that no small movement or change of light explains."""
         if (a, b) not in self._novelty:
-            first, second = (_standardised(self.frames[n]) for n in (a, b))
+            first, second = (_standardised(self._grey[n]) for n in (a, b))
             padded = cv2.copyMakeBorder(first, _REACH, _REACH, _REACH, _REACH, cv2.BORDER_REPLICATE)
             moved = np.lib.stride_tricks.sliding_window_view(padded, (HEIGHT, WIDTH)).reshape(-1, HEIGHT, WIDTH)
-            residue = np.abs(moved - second).reshape(-1, WIDTH)
+            residue = np.abs(np.subtract(moved, second, moved), moved).reshape(-1, WIDTH)
             size = (WIDTH // _BLOCK[1], len(residue) // _BLOCK[0])
             blocks = cv2.resize(residue, size, interpolation=cv2.INTER_AREA).reshape(len(moved), -1)
             self._novelty[a, b] = float(
@@ -85,6 +83,6 @@ class Signals:
 
 
 def _standardised(frame: np.ndarray) -> np.ndarray:
-    grey = cv2.GaussianBlur(cv2.cvtColor(frame, cv2.COLOR_RGB2GRAY).astype(np.float32), (0, 0), 0.8)
-    local: np.ndarray = (grey - cv2.blur(grey, (15, 15))) / (grey.std() + 3)
+    grey = cv2.GaussianBlur(frame.astype(np.float32), (0, 0), 0.8)
+    local: np.ndarray = (grey - cv2.blur(grey, (15, 15))) / (cv2.meanStdDev(grey)[1].item() + 3)
     return local
