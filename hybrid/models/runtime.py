@@ -24,7 +24,7 @@ from hybrid.progress import Progress, Report, silent
 from hybrid.settings import cache_folder
 
 Network = Callable[..., list[np.ndarray]]
-_CONVERSION_VERSION = 2
+_CONVERSION_VERSION = 3
 _import_lock = threading.Lock()
 
 

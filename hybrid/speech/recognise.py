@@ -1,7 +1,7 @@
 """Choosing a language and a recogniser for a recording's sound, and running it."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Protocol
 
 import numpy as np
@@ -11,9 +11,9 @@ from hybrid.models.kit import Kit
 from hybrid.records import Transcript, Word
 from hybrid.speech.parakeet import LANGUAGES, Parakeet
 from hybrid.speech.sound import Piece, Sound
-from hybrid.speech.whisper import Whisper
+from hybrid.speech.whisper import Verdict, Whisper
 
-_MOST_PROBES = 8
+_MOST_PROBES, _MOST_GLANCES = 8, 3
 _LEAST_VOICE_A_WORD = 0.12  # seconds; with less, the words were made up from a noise
 # Whisper's training data for these was noisy, and it names them for music and noise.
 _HEARD_IN_MUSIC = ("nn", "jw", "cy", "haw", "la", "km", "mi", "sn")
@@ -26,6 +26,17 @@ class Recogniser(Protocol):
         """The words in up to 30 s of sound, timed from its start."""
 
 
+def _verdicts(probes: list[np.ndarray], kit: Kit) -> Iterator[Verdict]:
+    """One for each probe. Those that a glance settles come first, as they may spare a full hearing of the rest."""
+    doubtful = []
+    for samples in probes[:_MOST_GLANCES]:
+        if verdict := kit.whisper.glance(samples):
+            yield verdict
+        else:
+            doubtful.append(samples)
+    yield from (kit.whisper.identify(samples) for samples in doubtful + probes[_MOST_GLANCES:])
+
+
 def identify_language(sound: Sound, voice: np.ndarray, kit: Kit) -> str | None:
     """The language of the stretches that sound most like speech; music would give a random answer."""
     pieces = sound.pieces(voice, 5, Whisper.GLANCE_SECONDS, 3)
@@ -33,8 +44,8 @@ def identify_language(sound: Sound, voice: np.ndarray, kit: Kit) -> str | None:
     # Among pieces with enough speech, the golden ratio spreads the probes evenly, starting in the middle.
     order = sorted(range(len(pieces)), key=lambda n: (-min(spoken[n], 4), (n - len(pieces) // 2) * 0.618034 % 1))
     votes: dict[str, float] = defaultdict(float)
-    for number in [n for n in order[:_MOST_PROBES] if spoken[n] > 0.4] or order[:1]:
-        speech, languages = kit.whisper.identify(sound.samples(pieces[number]))
+    probes = [sound.samples(pieces[n]) for n in [n for n in order[:_MOST_PROBES] if spoken[n] > 0.4] or order[:1]]
+    for speech, languages in _verdicts(probes, kit):
         language = max(languages, key=languages.__getitem__)
         if speech > 0.5 and languages[language] > (0.97 if language in _HEARD_IN_MUSIC else 0.7):
             votes[language] += speech * languages[language] ** 2

@@ -14,6 +14,7 @@ from hybrid.speech.tokens import words_of
 
 _FRAME_SECONDS = 0.02
 _MOST_TOKENS = 224
+Verdict = tuple[float, dict[str, float]]  # the chance that a sound is speech, and of each language if it is
 
 
 def _spectrogram(model: Model, samples: np.ndarray, seconds: int) -> np.ndarray:
@@ -55,15 +56,16 @@ class Whisper:
     def _tokenizer(self) -> Tokenizer:
         return Tokenizer.from_file(str(self.model.folder / "tokenizer.json"))
 
-    def identify(self, samples: np.ndarray) -> tuple[float, dict[str, float]]:
-        """The chance that this is speech, and of each language if it is. A short glance decides, if it is sure."""
+    def glance(self, samples: np.ndarray) -> Verdict | None:
+        """What `identify` would say, for a quarter of the work; None unless that is beyond doubt."""
         [logits] = self.model.network("glance")(_spectrogram(self.model, samples, self.GLANCE_SECONDS))
         speech, languages = self._verdict(np.exp(_log_softmax(logits[0])))
-        if speech > 0.6 and max(languages.values()) > 0.9:
-            return speech, languages
+        return (speech, languages) if speech > 0.6 and max(languages.values()) > 0.9 else None
+
+    def identify(self, samples: np.ndarray) -> Verdict:
         return self._verdict(_Decoding(self.model, samples).opening)
 
-    def _verdict(self, opening: np.ndarray) -> tuple[float, dict[str, float]]:
+    def _verdict(self, opening: np.ndarray) -> Verdict:
         facts = self.model.facts
         total = float(opening[list(facts["languages"].values())].sum()) + 1e-12
         languages = {code: float(opening[token]) / total for code, token in facts["languages"].items()}

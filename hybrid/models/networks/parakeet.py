@@ -9,6 +9,7 @@ from torch.nn import functional
 from transformers import AutoFeatureExtractor, AutoModelForTDT
 
 from hybrid.models.networks.blueprint import WEIGHTS_ONLY, Blueprint, Part
+from hybrid.models.networks.quantise import FeedForward
 
 LONGEST = 400  # encoder frames of 80 ms in one piece
 LOOKAHEAD = 8  # frames that one decoder step scores
@@ -36,6 +37,11 @@ class Block(nn.Module):
         self.qkv = _linear(attention.q_proj.weight, attention.k_proj.weight, attention.v_proj.weight)
         self.widen = _linear(conv.pointwise_conv1.weight[..., 0], bias=conv.pointwise_conv1.bias)
         self.mix = _linear(conv.pointwise_conv2.weight[..., 0], bias=conv.pointwise_conv2.bias)
+        self.first, self.last = (
+            FeedForward(half.linear1, half.activation, half.linear2)
+            for half in (block.feed_forward1, block.feed_forward2)
+        )
+        del block.feed_forward1, block.feed_forward2
         keys = attention.relative_k_proj(positions).view(1, -1, self.heads, attention.head_dim)
         self.register_buffer("position_keys", keys.transpose(1, 2).contiguous() * attention.scaling)
 
@@ -56,11 +62,11 @@ class Block(nn.Module):
 
     def forward(self, states: torch.Tensor) -> Any:
         block, conv = self.block, self.block.conv
-        states = states + 0.5 * block.feed_forward1(block.norm_feed_forward1(states))
+        states = states + 0.5 * self.first(block.norm_feed_forward1(states))
         states = states + self.attend(block.norm_self_att(states))
         gated = functional.glu(self.widen(block.norm_conv(states))).transpose(1, 2)
         states = states + self.mix(conv.activation(conv.norm(conv.depthwise_conv(gated))).transpose(1, 2))
-        return block.norm_out(states + 0.5 * block.feed_forward2(block.norm_feed_forward2(states)))
+        return block.norm_out(states + 0.5 * self.last(block.norm_feed_forward2(states)))
 
 
 class Encoder(nn.Module):
@@ -93,12 +99,12 @@ class Step(nn.Module):
     def forward(self, token: torch.Tensor, state: torch.Tensor, frames: torch.Tensor) -> Any:
         output, states = self.embedding(token), []
         for layer, cell in enumerate(self.cells):
-            gates = cell(torch.cat([output, state[2 * layer]], -1))
+            gates = cell(torch.cat([output, state[2 * layer]], -1)[None])[0]
             enter, keep, candidate, leave = gates.chunk(4, -1)
             memory = keep.sigmoid() * state[2 * layer + 1] + enter.sigmoid() * candidate.tanh()
             output = leave.sigmoid() * memory.tanh()
             states += [output, memory]
-        logits = self.joint(self.projector(output), frames)
+        logits = self.joint(self.projector(output), frames[None])[0]
         return torch.stack(states), logits[:, : self.tokens], logits[:, self.tokens :]
 
 
@@ -110,11 +116,13 @@ def build(weights: Path) -> Blueprint:
     # Noise that is smooth over time and frequency stands in for a spectrogram.
     sound = functional.interpolate(torch.randn(1, 1, 150, 16), (1200, bands), mode="bicubic")[0]
     state = torch.zeros(2 * config.num_decoder_layers, 1, config.decoder_hidden_size)
-    step_example = (torch.tensor([0]), state, torch.randn(LOOKAHEAD, config.decoder_hidden_size))
+    frames = torch.randn(LOOKAHEAD, config.decoder_hidden_size)
+    for token in torch.randint(config.vocab_size - 1, (5, 1)):
+        step_example, state = (token, state, frames), step(token, state, frames)[0]
     return Blueprint(
         parts={
             "encoder": Part(encoder, (sound + 0.4 * torch.randn_like(sound),), [(1, -1, bands)], [encoder.blocks]),
-            "step": Part(step, step_example, [tensor.shape for tensor in step_example]),
+            "step": Part(step, step_example, [tensor.shape for tensor in step_example], [step.cells, step.joint]),
         },
         facts={
             "blank": config.blank_token_id,

@@ -15,40 +15,65 @@ class Int8Linear(nn.Module):
     weight: torch.Tensor
     step: torch.Tensor
     damping: torch.Tensor
-    unshift: torch.Tensor
+    BITS = 8
 
-    def __init__(self, linear: nn.Linear, channel_size: torch.Tensor, bits: int) -> None:
+    def __init__(self, linear: nn.Linear, channel_size: torch.Tensor) -> None:
         super().__init__()
         excess = (channel_size / channel_size.median().clamp(min=1e-3)).clamp(min=1).sqrt()
         weight = linear.weight * excess
-        step = weight.abs().amax(1, keepdim=True).clamp(min=1e-8) / (2 ** (bits - 1) - 1)
+        step = weight.abs().amax(1, keepdim=True).clamp(min=1e-8) / (2 ** (self.BITS - 1) - 1)
         self.register_buffer("weight", (weight / step).round().to(torch.int8))
         self.register_buffer("step", step)
         self.register_buffer("damping", 1 / excess)
-        self.register_buffer("unshift", -(self.weight * step).sum(1))
         self.bias = linear.bias
 
     def forward(self, tokens: torch.Tensor) -> torch.Tensor:
-        tokens = tokens * self.damping
-        peak = tokens.abs().amax(-1, keepdim=True) + 1e-6
+        scaled, peak = _by_peak(tokens * self.damping, -1)
         # OpenVINO turns a product of these two dequantised operands into an integer one.
-        codes = torch.fake_quantize_per_tensor_affine(tokens / peak, 1 / 127, 0, -128, 127)
+        codes = torch.fake_quantize_per_tensor_affine(scaled, 1 / 127, 0, -128, 127)
         product = nn.functional.linear(codes, self.weight.float() * self.step) * peak
         return product if self.bias is None else product + self.bias
 
 
 class Int7Convolution(Int8Linear):
-    """The same product for processors without VNNI, where OpenVINO's 1x1 convolution is nearly twice as fast."""
+    """The same product for processors without VNNI, where OpenVINO's 1x1 convolution is nearly twice as fast.
+
+    It works on tokens as a picture one row high. Between two of them tokens can stay so, which spares four copies.
+    """
+
+    unshift: torch.Tensor
+    BITS = 7
+    takes_picture = gives_picture = False
+
+    def __init__(self, linear: nn.Linear, channel_size: torch.Tensor) -> None:
+        super().__init__(linear, channel_size)
+        self.register_buffer("unshift", -(self.weight * self.step).sum(1))
 
     def forward(self, tokens: torch.Tensor) -> torch.Tensor:
-        tokens = tokens * self.damping
-        peak = tokens.abs().amax(-1, keepdim=True) + 1e-6
-        # Signed inputs would cost the weights another bit, so they are shifted up and the shift is taken off after.
-        image = (tokens / peak + 1).unsqueeze(1).permute(0, 3, 1, 2)
-        codes, weight = torch.fake_quantize_per_tensor_affine(image, 1 / 127, 0, 0, 255), self.weight[..., None, None]
-        product = nn.functional.conv2d(codes, weight.float() * self.step[..., None, None], self.unshift)
+        if self.takes_picture:
+            scaled, peak = _by_peak(tokens * self.damping[:, None, None], 1)
+            picture, peak = scaled + 1, peak.flatten(1)[..., None]
+        else:
+            scaled, peak = _by_peak(tokens * self.damping, -1)
+            picture = (scaled + 1).unsqueeze(1).permute(0, 3, 1, 2)
+        # Signed inputs would cost the weights another bit, so they were shifted up, and the shift is taken off after.
+        codes = torch.fake_quantize_per_tensor_affine(picture, 1 / 127, 0, 0, 255)
+        weight = self.weight[..., None, None].float() * self.step[..., None, None]
+        product = nn.functional.conv2d(codes, weight, self.unshift)
+        if self.gives_picture:
+            product = product * peak.flatten(1)[:, None, None]
+            return product if self.bias is None else product + self.bias[:, None, None]
         product = product.permute(0, 2, 3, 1).squeeze(1) * peak
         return product if self.bias is None else product + self.bias
+
+
+def _by_peak(tokens: torch.Tensor, channels: int) -> tuple[torch.Tensor, torch.Tensor]:
+    peak = tokens.abs().amax(channels, keepdim=True) + 1e-6
+    return tokens / peak, peak
+
+
+class FeedForward(nn.Sequential):
+    """A linear layer, something done to each value alone, and another linear layer."""
 
 
 def quantise(part: Part, bits: int) -> None:
@@ -70,4 +95,7 @@ def quantise(part: Part, bits: int) -> None:
     part.module(*part.example)
     for root, name, layer in layers:
         if layer in sizes:
-            root.set_submodule(name, (Int8Linear if bits == 8 else Int7Convolution)(layer, sizes[layer], bits))
+            root.set_submodule(name, (Int8Linear if bits == 8 else Int7Convolution)(layer, sizes[layer]))
+    for pair in part.module.modules():
+        if isinstance(pair, FeedForward) and isinstance(pair[0], Int7Convolution):
+            pair[0].gives_picture = pair[-1].takes_picture = True
