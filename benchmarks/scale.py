@@ -18,8 +18,9 @@ from hybrid.concepts.lexicon import shipped
 from hybrid.language.tokens import key_of, tokenise
 from hybrid.language.windows import windows
 from indexes.columns import Columns
-from indexes.okapi import Okapi
-from indexes.postings import Postings, seal
+from indexes.okapi import Okapi, count_terms
+from indexes.postings import seal
+from indexes.ranking import leaders
 
 SAMPLE = Path(__file__).parent.parent / "samples/morning.mp4"
 
@@ -36,12 +37,18 @@ def okapi(bench: Bench) -> Iterator[Result]:
 
     spoken = generated(bench, 1_000_000).snapshot().columns["token.term"]
     terms, spans = np.resize(spoken, 50 * 200_001), windows(50 * 200_001, 100, 0.5)
-    (columns := Columns(bench.fresh("postings"))).append({"term": terms})
-    seal(columns, "term")
     documents = [[str(key) for key in terms[first:last].tolist() if key] for first, last in spans]
-    latest = np.minimum(np.arange(len(terms), dtype=np.int32) // 50, len(spans) - 1)
-    index = Okapi(terms, latest, spans, np.array(list(map(len, documents))), np.ones(len(spans), bool))
-    postings, peer = Postings(columns, "term"), bm25s.BM25()
+    (columns := Columns(bench.fresh("postings"))).append(
+        {
+            "token.term": terms,
+            "token.window": np.minimum(np.arange(len(terms), dtype=np.int32) // 50, len(spans) - 1),
+            "window.span": spans,
+            "window.length": np.array(list(map(len, documents)), np.int32),
+        }
+    )
+    seal(columns, "token.term")
+    count_terms(columns)
+    index, peer = Okapi(columns, np.ones(len(spans), bool)), bm25s.BM25()
     peer.index(documents, show_progress=False)
     questions = (tokenise(row["question"].split(), "en") for row in bench.table("tutorials/questions.tsv"))
     asked = ({key_of(token.term, "en") for token in tokens if token.term} for tokens in questions)
@@ -51,10 +58,11 @@ def okapi(bench: Bench) -> Iterator[Result]:
         return float(np.median([stopwatch(partial(work, keys)) for keys in queries[:count]]))
 
     def best(scores: np.ndarray) -> np.ndarray:
-        return np.argpartition(-scores[scores > 0], 100) if np.count_nonzero(scores) > 100 else scores
+        rows = leaders(scores, 100, scores > 0)
+        return rows[np.argsort(-scores[rows])[:100]]
 
     ours, what = (
-        median(lambda keys: best(index.scores(list(map(postings.find, keys)))[0]), 100),
+        median(lambda keys: best(index.scores(keys)[0]), 100),
         "Okapi's top 100 of 200,000 windows, for four terms",
     )
     yield ratio(what, ours, median(lambda keys: best(index.reference_scores(keys)), 11), "rank-bm25", 50)

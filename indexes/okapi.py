@@ -7,8 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from indexes.columns import Columns
+from indexes.postings import Postings, Runs
+
 K1 = 1.2
 B = 0.5
+_COUNTED = "window.term"
 
 
 def idf(documents: int, holding: int) -> float:
@@ -16,52 +20,66 @@ def idf(documents: int, holding: int) -> float:
     return math.log(1 + (documents - holding + 0.5) / (holding + 0.5))
 
 
-class Okapi:
-    """Windows are ordered, possibly overlapping, runs of rows of a column of terms, where 0 is no term.
+def holders(columns: Columns, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Every pair of an index into `places` and a window that holds that row."""
+    which, windows, ends = np.arange(len(places)), columns["token.window"].take(places), columns["window.span"][:, 1]
+    layers = [(which, windows)]
+    while len(which):
+        inside = np.flatnonzero((windows > 0) & (ends[windows - 1] > places))
+        which, windows, places = which[inside], windows[inside] - 1, places[inside]
+        layers.append((which, windows))
+    return np.concatenate([which for which, _ in layers]), np.concatenate([windows for _, windows in layers])
 
-    `latest` gives each row the last window that starts at or before it. `lengths` counts each
-    window's terms, and `live` says which windows belong to the collection.
+
+def count_terms(columns: Columns) -> None:
+    """Store how often each term is in each of the newest windows, once those are many. All must be complete."""
+    terms, runs = columns["token.term"], Runs(columns, _COUNTED)
+    if runs.is_due(len(terms)):
+        places = np.flatnonzero(terms[runs.covered :]) + runs.covered
+        keys, numbers = np.unique(terms[places], return_inverse=True)
+        which, windows = holders(columns, places)
+        pairs, counts = np.unique(numbers[which] << 32 | windows, return_counts=True)
+        entries = {"windows": pairs.astype(np.uint32), "counts": counts.astype(np.uint32)}
+        runs.append(len(terms), keys[pairs >> 32], entries)
+
+
+class Okapi:
+    """Windows are ordered, possibly overlapping, runs of rows of the column `token.term`, where 0 is no term.
+
+    `token.window` gives each row the last window that starts at or before it, `window.span` each window's
+    rows, and `window.length` how many are terms. `live` says which windows belong to the collection.
     """
 
-    def __init__(
-        self, terms: np.ndarray, latest: np.ndarray, spans: np.ndarray, lengths: np.ndarray, live: np.ndarray
-    ) -> None:
-        self._terms, self._latest, self._lengths, self._live = terms, latest, lengths, live
-        self._starts, self._ends = np.ascontiguousarray(spans.reshape(-1, 2).T)
+    def __init__(self, columns: Columns, live: np.ndarray) -> None:
+        self._terms, self._lengths, self._live = columns["token.term"], columns["window.length"], live
+        self._columns, self._runs = columns, Runs(columns, _COUNTED)
+        self.postings = Postings(columns, "token.term")
         self.count = int(live.sum())
-        mean_length = float(lengths[live].mean()) if self.count else 1.0
-        self._damping = np.where(live, K1 * (1 - B + B * lengths / max(mean_length, 1e-9)), np.inf)
+        mean_length = float(self._lengths[live].mean()) if self.count else 1.0
+        self._damping = np.where(live, K1 * (1 - B + B * self._lengths / max(mean_length, 1e-9)), np.inf)
 
-    def holders(self, places: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
-        """Pairs of indexes into `places` and the windows that hold them: the latest, the one before, and so on."""
-        which, windows, layers = np.arange(len(places)), self._latest[places], []
-        while len(which):
-            layers.append((which, windows))
-            inside = np.flatnonzero((windows > 0) & (self._ends[windows - 1] > places))
-            which, windows, places = which[inside], windows[inside] - 1, places[inside]
-        return layers
-
-    def scores(self, occurrences: Sequence[np.ndarray]) -> tuple[np.ndarray, list[float]]:
-        """Each window's score for the terms that occur at these rows, and each term's weight."""
+    def scores(self, keys: Sequence[int]) -> tuple[np.ndarray, list[float]]:
+        """Each window's score for these terms, and each term's weight."""
         scores, weights = np.zeros(len(self._live)), []
-        for places in occurrences:
-            windows, counts = self._frequencies(places)
-            weights.append(idf(self.count, int(self._live.take(windows).sum())))
-            np.add.at(scores, windows, weights[-1] * (K1 + 1) * counts / (counts + self._damping.take(windows)))
+        for key in keys:
+            windows, counts = self._frequencies(key)
+            holding = len(windows) if self.count == len(self._live) else int(self._live.take(windows).sum())
+            weights.append(idf(self.count, holding))
+            parts = self._damping.take(windows)
+            parts += counts
+            np.divide(counts, parts, parts)
+            parts *= weights[-1] * (K1 + 1)
+            np.add.at(scores, windows, parts)
         return scores, weights
 
-    def _frequencies(self, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The windows that hold any of `places`, and how many."""
-        windows, layers = self._latest.take(places), []
-        while len(windows):
-            layers.append(windows)
-            if not (inside := (windows > 0) & (self._ends.take(windows - 1) > places)).all():
-                windows, places = windows[inside], places[inside]
-            windows = windows - 1
-        # Each layer is in order already, so a stable sort only merges them.
-        held = np.sort(np.concatenate([windows, *layers]), kind="stable")
-        lasts = np.flatnonzero(np.append(held[1:] != held[:-1], len(held) > 0))
-        return held.take(lasts), lasts - np.append(-1, lasts[:-1])[: len(lasts)]
+    def _frequencies(self, key: int) -> tuple[np.ndarray, np.ndarray]:
+        """The windows that hold a term, and how often. Only the newest have still to be counted."""
+        windows, counts = (self._columns[f"{_COUNTED}.{part}"] for part in ("windows", "counts"))
+        found = [(windows[some], counts[some]) for some in self._runs.find(key)]
+        if len(newest := self.postings.find(key, self._runs.covered)) or not found:
+            found.append(np.unique(holders(self._columns, newest)[1], return_counts=True))
+        windows, counts = zip(*found, strict=True)
+        return np.concatenate(windows, dtype=np.intp), np.concatenate(counts, dtype=np.float64)
 
     def reference_scores(self, keys: Sequence[int]) -> np.ndarray:
         """The same scores from rank-bm25, which reads every window."""
@@ -78,7 +96,5 @@ class Okapi:
             def _calc_idf(self, holding: dict[int, int]) -> None:
                 self.idf = {term: idf(self.corpus_size, count) for term, count in holding.items()}
 
-        windows = (
-            self._terms[start:end] for start, end in zip(self._starts[self._live], self._ends[self._live], strict=True)
-        )
+        windows = (self._terms[start:end] for start, end in self._columns["window.span"][self._live].tolist())
         return NonNegative([window[window != 0].tolist() for window in windows], k1=K1, b=B)

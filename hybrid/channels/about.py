@@ -6,6 +6,7 @@ from hybrid.channels.base import Channel, Evidence, Search, best_by_shot, best_t
 from hybrid.concepts.directions import sigmoid
 from hybrid.library.snapshot import members
 from hybrid.query.tree import Term
+from indexes.ranking import leaders
 from indexes.vectors import VectorTable
 
 # Talk about nothing in particular. An encoder's similarities have no natural zero, so these set one.
@@ -21,6 +22,7 @@ _EVEN_LEAD = 0.105
 # Steep below a match, so that chatter adds nothing to other channels; gentle above, so that they can still lift it.
 _STEEPNESS_BELOW, _STEEPNESS_ABOVE = 45.0, 18.0
 _EDGE_HANDICAP = 0.01
+_RESCORED = 1000
 
 
 def small_talk(search: Search) -> np.ndarray:
@@ -43,15 +45,20 @@ def score(search: Search, term: Term) -> Evidence:
         snapshot.columns[f"heard.{name}"] for name in ("shot", "passage", "centrality", "time")
     )
     question = snapshot.kit.sentences.question(term.text)
-    lead = passages.products(question, exact=search.exact)[:, 0] - question @ small_talk(search)
-    heard = lead[which] + _EDGE_HANDICAP * (centrality - 1)
+    near = passages.products(question, exact=search.exact)[:, 0]
+    # Sentence vectors lie so close together that a quick scan's rounding reorders the best.
+    closest = leaders(near, _RESCORED)
+    near[closest] = passages.products(question, closest, exact=True)[:, 0]
+    heard = near.take(which) + _EDGE_HANDICAP * centrality
+    heard -= question @ small_talk(search) + _EDGE_HANDICAP
     best = best_by_shot(snapshot.size, shots, heard, -1)
 
     def locate(rows: np.ndarray) -> np.ndarray:
         places = members(shots, rows)
         return best_times(rows, shots[places], heard[places], times[places])
 
-    odds = np.minimum(_STEEPNESS_BELOW * (best - _EVEN_LEAD), _STEEPNESS_ABOVE * (best - _EVEN_LEAD))
+    lead = best - _EVEN_LEAD
+    odds = np.minimum(_STEEPNESS_BELOW * lead, _STEEPNESS_ABOVE * lead)
     return Evidence(sigmoid(odds) * (best > -1), locate=locate)
 
 

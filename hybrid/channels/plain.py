@@ -17,9 +17,15 @@ def score(search: Search, term: Term) -> Evidence:
     from hybrid.channels import CHANNELS
 
     channels = [channel for channel in CHANNELS.values() if channel.takes == "text" and channel.source]
-    # Side by side, so that one's model or scan runs while another is in Python.
-    with ThreadPoolExecutor(len(channels)) as threads:
-        parts = list(threads.map(lambda one: dataclasses.replace(one.score(search, term), channel=one), channels))
+
+    def evidence(channel: Channel) -> Evidence:
+        return dataclasses.replace(channel.score(search, term), channel=channel)
+
+    # The picture's model and scan need little Python, so the other channels run meanwhile.
+    with ThreadPoolExecutor(1) as aside:
+        later = {channel: aside.submit(evidence, channel) for channel in channels if channel.source == "picture"}
+        now = {channel: evidence(channel) for channel in channels if channel not in later}
+    parts = [now.get(channel) or later[channel].result() for channel in channels]
     fused, listed = np.zeros(search.snapshot.size, np.float32), np.zeros(search.snapshot.size, bool)
     asks = _QUESTION.search(term.text.strip())
     for channel, part in zip(channels, parts, strict=True):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,8 +11,8 @@ from hybrid.channels.base import Channel, Evidence, Search, best_by_shot, best_t
 from hybrid.language.tables import stop_words
 from hybrid.language.tokens import Token, forms_of, key_of, tokenise
 from hybrid.query.tree import PLAIN, Term
-from indexes.okapi import Okapi
-from indexes.postings import Postings, find_run
+from indexes.okapi import Okapi, holders
+from indexes.postings import find_run
 
 if TYPE_CHECKING:
     from hybrid.library.snapshot import Snapshot
@@ -25,14 +26,12 @@ class SpeechIndex:
     def __init__(self, snapshot: "Snapshot") -> None:
         columns = snapshot.columns
         self.forms, self.shot, self.time = (columns[f"token.{name}"] for name in ("form", "shot", "time"))
-        self.postings = Postings(columns, "token.term")
-        live = snapshot.live[columns["window.shot"]]
-        self.okapi = Okapi(
-            columns["token.term"], columns["token.window"], columns["window.span"], columns["window.length"], live
-        )
+        self.okapi = Okapi(columns, snapshot.live[columns["window.shot"]])
+        self.postings = self.okapi.postings
         self.languages: list[str] = columns.notes["languages"]
         self._database = snapshot.database
         self._tagged = bool(self._database.value("SELECT 1 FROM learned_lemmas LIMIT 1"))
+        self.word_tokens = lru_cache(20_000)(self.tokens)
 
     def tokens(self, text: str, language: str) -> list[Token]:
         words, sql = text.split(), "SELECT lemma FROM learned_lemmas WHERE language = ? AND form = ?"
@@ -82,11 +81,11 @@ def score(search: Search, term: Term) -> Evidence:
         if terms:
             keys = [key_of(text, language) for text in terms]
             occurrences = [index.postings.find(key) for key in keys]
-            windows, weights = index.okapi.scores(occurrences)
+            windows, weights = index.okapi.scores(keys)
             if search.exact:
                 windows = index.okapi.reference_scores(keys)
             found += zip(occurrences, weights, strict=True)
-            shots, best, own[shots] = _onto_shots(index, size, windows, occurrences, weights)
+            shots, best, own[shots] = _onto_shots(search.snapshot, windows, occurrences, weights)
             okapi[shots] = np.maximum(okapi[shots], best)
         phrase = index.tokens(quoted[1], language) if quoted else tokens
         if len(phrase) > 1 or (phrase and not terms):
@@ -109,7 +108,7 @@ def score(search: Search, term: Term) -> Evidence:
         return best_times(rows, index.shot[places], merit + _weight_near(places, found), index.time[places])
 
     def marks(word: str, language: str) -> bool:
-        return any((language, text) in wanted for token in index.tokens(word, language) for text in token[:2])
+        return any((language, text) in wanted for token in index.word_tokens(word, language) for text in token[:2])
 
     occurs = scores > 0
     return Evidence(
@@ -124,16 +123,14 @@ def score(search: Search, term: Term) -> Evidence:
 
 
 def _onto_shots(
-    index: SpeechIndex, size: int, windows: np.ndarray, occurrences: list[np.ndarray], weights: list[float]
+    snapshot: "Snapshot", windows: np.ndarray, occurrences: list[np.ndarray], weights: list[float]
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The shots that hold a term, their best window's Okapi score, and that on the common scale."""
     places = np.concatenate(occurrences)
-    best = np.zeros(len(places))
-    for which, holder in index.okapi.holders(places):
-        best[which] = np.maximum(best[which], windows[holder])
-    near = _weight_near(places, zip(occurrences, weights, strict=True))
-    by_window, by_nearness = (best_by_shot(size, index.shot[places], values) for values in (best, near))
-    shots = np.flatnonzero(by_window)
+    owners, (which, holding) = snapshot.columns["token.shot"].take(places), holders(snapshot.columns, places)
+    by_window = best_by_shot(snapshot.size, owners.take(which), windows.take(holding))
+    by_nearness = best_by_shot(snapshot.size, owners, _weight_near(places, zip(occurrences, weights, strict=True)))
+    shots = np.flatnonzero(by_window > 0)
     # A window that says each term once scores the sum of the weights. Of its shots, those that say them together lead.
     share = ((1 - _NEARNESS_SHARE) * by_window[shots] + _NEARNESS_SHARE * by_nearness[shots]) / sum(weights)
     return shots, by_window[shots], 1 - np.exp(-1.3 * share**1.5)

@@ -25,8 +25,10 @@ def score(search: Search, term: Term) -> Evidence:
         firsts, lasts = needed.searchsorted(firsts), needed.searchsorted(lasts)
     margins = frames.pictures.products(query, needed, exact=search.exact)[:, 0]
     margins -= frames.usual if needed is None else frames.usual[needed]
-    totals = np.append(0, margins.cumsum(dtype=np.float64))
-    context = (totals[lasts] - totals[firsts]).astype(np.float32) / (lasts - firsts).astype(np.float32)
+    totals = np.zeros(len(margins) + 1)
+    totals[1:] = margins
+    totals.cumsum(out=totals)
+    context = np.divide(totals.take(lasts) - totals.take(firsts), lasts - firsts, dtype=np.float32)
     own = margins if rows is None or needed is None else margins[needed.searchsorted(rows)]
     values = own + _CONTEXT_SHARE * (context - own)
     values[~(frames.embedded if rows is None else frames.embedded[rows])] = -1

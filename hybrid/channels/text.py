@@ -13,13 +13,20 @@ from hybrid.query.tree import PLAIN, Term
 from indexes.postings import Postings
 
 _LOOKALIKES = str.maketrans("015i8", "olslb")
+Vocabulary = tuple[list[str], list[str], list[tuple[str, str]]]
 
 
-def _vocabulary(snapshot: Snapshot) -> tuple[list[str], list[str]]:
+def _vocabulary(snapshot: Snapshot) -> Vocabulary:
+    """The words that were read, their shapes, and the shape and word of those that may be several run together."""
     if "screen" not in snapshot.memo:
         words = sorted(set(snapshot.columns["screen.vocabulary"].tobytes().decode().split()))
-        snapshot.memo["screen"] = (words, [word.translate(_LOOKALIKES) for word in words])
-    vocabulary: tuple[list[str], list[str]] = snapshot.memo["screen"]
+        shapes = [word.translate(_LOOKALIKES) for word in words]
+        snapshot.memo["screen"] = (
+            words,
+            shapes,
+            [pair for pair in zip(shapes, words, strict=True) if len(pair[0]) > 9],
+        )
+    vocabulary: Vocabulary = snapshot.memo["screen"]
     return vocabulary
 
 
@@ -28,7 +35,7 @@ def _readings(snapshot: Snapshot, word: str, neighbours: list[str]) -> dict[str,
     from rapidfuzz import process
     from rapidfuzz.distance import Levenshtein
 
-    words, shapes = _vocabulary(snapshot)
+    words, shapes, run_together = _vocabulary(snapshot)
     readings = dict.fromkeys((word + other for other in neighbours), 0.95) | dict.fromkeys(
         (other + word for other in neighbours), 0.95
     )
@@ -37,11 +44,7 @@ def _readings(snapshot: Snapshot, word: str, neighbours: list[str]) -> dict[str,
         for _, wrong, at in process.extract(shape, shapes, scorer=Levenshtein.distance, score_cutoff=slips, limit=50):
             readings[words[at]] = 0.95 - 1.2 * wrong / len(word)
         if len(word) > 3:
-            readings |= {
-                words[at]: 0.7
-                for at, other in enumerate(shapes)
-                if shape in other and len(other) > max(len(word) + 3, 9)
-            }
+            readings |= {other: 0.7 for own, other in run_together if shape in own and len(own) > len(word) + 3}
     return readings | {word: 1.0}
 
 

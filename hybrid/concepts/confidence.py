@@ -11,6 +11,7 @@ from hybrid.library.frames import FrameTable
 
 _HANDICAP = 0.006  # a concept's short description is nearer to any picture than a query is
 _BACKGROUND_ALLOWANCE = 0.017
+SMALL_FAMILY = 4  # members for which a scan at each search is quick enough
 _CHANCE = 0.011  # what a family gains by luck alone, for each e-fold of members
 
 
@@ -52,7 +53,7 @@ def concept_confidence(lexicon: Lexicon, concept: Concept, frames: FrameTable, *
         def compute(rows: np.ndarray) -> dict[str, np.ndarray]:
             return {"near": pooled(frames.pictures.products(vectors, rows, exact=True))}
 
-        if len(described) <= 4:
+        if len(described) <= SMALL_FAMILY:
             near = pooled(frames.pictures.products(vectors, exact=exact))
         else:
             near = frames.derived(f"family {concept.name}", [one.description for one in described], compute)["near"]

@@ -18,8 +18,11 @@ STEEPNESS = 55.0
 
 
 def sigmoid(values: np.ndarray) -> np.ndarray:
-    squashed: np.ndarray = 1 / (1 + np.exp(-np.clip(values, -60, 60)))
-    return squashed
+    # In place, since these are a large library's every frame.
+    work = np.negative(values)
+    np.exp(np.clip(work, -60, 60, out=work), out=work)
+    work += 1
+    return np.asarray(np.reciprocal(work, out=work))
 
 
 @cache
@@ -56,4 +59,6 @@ def usual_similarity(encoder: PictureEncoder, embeddings: np.ndarray) -> np.ndar
 
 def pooled(similarities: np.ndarray) -> np.ndarray:
     """Each row's soft maximum."""
+    if similarities.shape[1] == 1:
+        return similarities[:, 0]
     return np.asarray(np.log(np.exp(_BANK_SHARPNESS * similarities).sum(1)) / _BANK_SHARPNESS)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from hybrid.cache import fingerprint, made_once
+from hybrid.concepts.confidence import SMALL_FAMILY, concept_confidence
 from hybrid.concepts.space import ModelSpace, model_space
 from hybrid.library.frames import LARGE
 from hybrid.library.snapshot import Snapshot
@@ -33,13 +34,16 @@ def _secret() -> bytes:
 
 
 def catch_up(snapshot: Snapshot) -> None:
-    """Build the graph if the library is large and has none for its present concepts. Until then, searches scan."""
+    """Prepare a large library for its present concepts. Until it has its graph, searches scan."""
     if len(snapshot.frames) >= LARGE and len(snapshot.frames.pictures):
-        space = model_space(snapshot)
+        space, lexicon = model_space(snapshot), snapshot.lexicon
 
         def build(draft: Path) -> None:
             snapshot.kit.runtime.report(Progress("Linking similar shots"))
             build_graph(space.table, draft)
+            for concept in lexicon.values():
+                if len(lexicon.family(concept.name)) > SMALL_FAMILY:
+                    concept_confidence(lexicon, concept, snapshot.frames)
             snapshot.kit.runtime.report(Progress("Linking similar shots", 1, 1))
 
         made_once(_folder(snapshot, space), build)

@@ -19,6 +19,7 @@ from hybrid.progress import Progress
 from hybrid.records import Record
 from hybrid.settings import LIBRARY_DEFAULTS
 from indexes.columns import Columns, DamagedIndexError
+from indexes.okapi import count_terms
 from indexes.postings import seal
 from indexes.vectors import encode
 
@@ -128,6 +129,7 @@ def _extend(database: Database, columns: Columns, kit: Kit, settings: dict[str, 
     appender.flush()
     for name in ("token.term", "screen.word"):
         seal(columns, name)
+    count_terms(columns)
     columns.notes["revision"] = max([columns.notes["revision"], *(revision for _, revision in pending)])
     columns.commit()
 

@@ -8,8 +8,7 @@ import numpy as np
 
 from hybrid.channels.base import MATCH, Evidence
 from hybrid.library.snapshot import Snapshot
-
-_SAMPLED = 37
+from indexes.ranking import leaders
 
 
 class Sequel(NamedTuple):
@@ -36,15 +35,8 @@ class Listing:
 
     def best(self, snapshot: Snapshot, count: int) -> np.ndarray:
         """Rows by score, then in file and time order."""
-        # The best of a sample set a floor, which spares sorting most of a large library.
-        sample = np.sort(self.score[::_SAMPLED][self.kept[::_SAMPLED]])
-        rows = np.flatnonzero(self.kept & (self.score >= sample[-count]) if 0 < count <= len(sample) else self.kept)
-        scores = self.score[rows]
-        if 0 < count < len(rows):
-            # Everything that ties with the last one stays in until the full order decides.
-            chosen = scores >= np.partition(scores, -count)[-count]
-            rows, scores = rows[chosen], scores[chosen]
-        return rows[np.lexsort((snapshot.file[rows], -scores))[:count]]
+        rows = leaders(self.score, count, self.kept)
+        return rows[np.lexsort((snapshot.file[rows], -self.score[rows]))[:count]]
 
 
 def _joined(old: Listing, new: Listing, kept: np.ndarray, score: np.ndarray, matches: np.ndarray) -> Listing:

@@ -67,6 +67,8 @@ class Results:
         self._in_file: Counter[int] = Counter()
         self._ranked: list[int] = []
         self._read = 0
+        parts = [*listing.evidence, *(sequel.evidence for sequel in listing.sequels)]
+        self._markers = [leaf.marks for part in parts for leaf in part.leaves() if leaf.marks]
 
     @property
     def matches(self) -> int:
@@ -169,8 +171,7 @@ class Results:
 
     def is_asked_for(self, word: str, language: str) -> bool:
         """Whether a spoken word is one of the query's."""
-        parts = [*self._listing.evidence, *(sequel.evidence for sequel in self._listing.sequels)]
-        return any(leaf.marks(word, language) for part in parts for leaf in part.leaves() if leaf.marks)
+        return any(marks(word, language) for marks in self._markers)
 
     def _snippet(
         self, file: int, time: float, start: float, end: float
@@ -179,12 +180,12 @@ class Results:
         words = transcript.words if transcript else []
         at = min(bisect.bisect_left(words, time - 0.005, key=lambda word: word.start), len(words) - 1)
         # Overlapping cues put words out of time order, so the search above may land beside the word.
-        nearby = range(max(at - 40, 0), min(at + 40, len(words)))
-        at = min(nearby, key=lambda near: abs(words[near].start - time), default=0)
+        away = [abs(word.start - time) for word in words[max(at - 40, 0) : at + 40]]
+        at = max(at - 40, 0) + away.index(min(away)) if away else 0
         if not transcript or not words or not start - 0.5 <= words[at].start <= end + 0.5:
             return "", (), None
-        first = max(at - _WORDS_BEFORE, 0)
-        shown = [word for word in words[first : at + _WORDS_AFTER] if abs(word.start - words[at].start) < 10]
+        first, middle = max(at - _WORDS_BEFORE, 0), words[at].start
+        shown = [word for word in words[first : at + _WORDS_AFTER] if abs(word.start - middle) < 10]
         text, marks, asked = "", [], []
         for word in shown:
             text = join_words([text, word.text]) if text else word.text

@@ -23,7 +23,7 @@ from hybrid.query.planner import Step, filters_first, is_filter
 from hybrid.query.tree import FEEDBACK, Example, Group, Stage, Term, terms_of
 
 T = TypeVar("T")
-_REMEMBERED_SHOTS = 8_000_000
+_REMEMBERED_SHOTS = 6_000_000
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,5 @@
 import math
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -8,7 +9,8 @@ from hypothesis import strategies as st
 from indexes import postings
 from indexes.columns import Columns, DamagedIndexError
 from indexes.graph import Graph, build_graph
-from indexes.okapi import K1, B, Okapi
+from indexes.okapi import K1, B, Okapi, count_terms
+from indexes.ranking import leaders
 from indexes.vectors import VectorTable, encode
 
 
@@ -48,12 +50,30 @@ def test_postings_find_every_place_in_sealed_runs_and_the_tail(tmp_path, monkeyp
         assert postings.Postings(columns, "term").find(key).tolist() == np.flatnonzero(columns["term"] == key).tolist()
 
 
-@given(st.lists(st.integers(0, 5), min_size=1, max_size=60).filter(any), st.integers(1, 6), st.integers(1, 3))
-def test_okapi_agrees_with_the_formula_and_with_rank_bm25(terms, stride, overlap):
-    spans = np.array([(first, min(first + stride * overlap, len(terms))) for first in range(0, len(terms), stride)])
-    documents = [[term for term in terms[first:last] if term] for first, last in spans]
-    lengths, column = np.array(list(map(len, documents))), np.array(terms)
-    index = Okapi(column, np.arange(len(terms)) // stride, spans, lengths, np.ones(len(spans), bool))
+@given(
+    st.lists(st.lists(st.integers(0, 5), min_size=1, max_size=30).filter(any), min_size=1, max_size=4),
+    st.integers(1, 6),
+    st.integers(1, 3),
+    st.sampled_from([1, 20, 999]),
+)
+def test_okapi_agrees_with_the_formula_and_with_rank_bm25(tmp_path_factory, files, stride, overlap, longest_tail):
+    columns, documents = Columns(tmp_path_factory.mktemp("okapi")), []
+    for terms in files:
+        spans = np.array([(first, min(first + stride * overlap, len(terms))) for first in range(0, len(terms), stride)])
+        own = [[term for term in terms[first:last] if term] for first, last in spans]
+        columns.append(
+            {
+                "token.window": np.arange(len(terms)) // stride + len(documents),
+                "window.span": spans + columns.rows("token.term"),
+                "window.length": np.array(list(map(len, own))),
+                "token.term": np.array(terms, np.uint64),
+            }
+        )
+        documents += own
+        with mock.patch.object(postings, "_LONGEST_TAIL", longest_tail):
+            postings.seal(columns, "token.term")
+            count_terms(columns)
+    index, lengths = Okapi(columns, np.ones(len(documents), bool)), columns["window.length"]
 
     def part(term, document):
         holding, count = sum(term in other for other in documents), document.count(term)
@@ -61,8 +81,16 @@ def test_okapi_agrees_with_the_formula_and_with_rank_bm25(terms, stride, overlap
         return weight * count * (K1 + 1) / (count + K1 * (1 - B + B * len(document) / lengths.mean()))
 
     expected = [part(1, document) + part(2, document) for document in documents]
-    assert index.scores([np.flatnonzero(column == term) for term in (1, 2)])[0] == pytest.approx(expected)
+    assert index.scores([1, 2])[0] == pytest.approx(expected)
     assert index.reference_scores([1, 2]) == pytest.approx(expected)
+
+
+@given(st.integers(0, 99), st.integers(0, 3000), st.integers(1, 60))
+def test_the_leaders_are_the_best_and_those_that_tie_with_the_last(seed, size, count):
+    chance = np.random.default_rng(seed)
+    scores, among = chance.integers(0, 200, size) / 200, chance.random(size) < 0.7
+    last = np.sort(scores[among])[-count:].min(initial=1)
+    assert leaders(scores, count, among).tolist() == np.flatnonzero(among & (scores >= last)).tolist()
 
 
 def clustered(count, width=96):
