@@ -9,6 +9,7 @@ from typing import Any
 import av
 import cv2
 import numpy as np
+from av.video.reformatter import VideoReformatter
 
 from hybrid.errors import HybridError
 from hybrid.exporting.clips import Cut, usual_rate
@@ -34,14 +35,16 @@ def write_reel(cuts: list[Cut], path: Path, advance: Callable[[float], None]) ->
                 if any(file.info.has_sound for _, file in cuts)
                 else None
             )
-            written = 0
+            written, reformatter = 0, VideoReformatter()
             for cut, count in zip(cuts, counts, strict=True):
                 # Sound is counted from the reel's start, so that rounding never adds up.
                 edges = [round((written + frame) * _SOUND_RATE / rate) for frame in range(count + 1)]
                 sound = _sound(cut, edges[-1] - edges[0])
                 for number, picture in enumerate(_pictures(cut, rate, count)):
                     if video:
-                        output.mux(video.encode(_video_frame(picture, width, height, written + number, rate)))
+                        frame = _video_frame(_fitted(picture, width, height), reformatter)
+                        frame.pts, frame.time_base = written + number, 1 / rate
+                        output.mux(video.encode(frame))
                     if audio:
                         samples = sound[:, edges[number] - edges[0] : edges[number + 1] - edges[0]]
                         output.mux(audio.encode(_audio_frame(samples, edges[number])))
@@ -78,7 +81,7 @@ def _pictures(cut: Cut, rate: Fraction, count: int) -> Iterator[np.ndarray]:
     yield from [picture] * (count - given)
 
 
-def _video_frame(picture: np.ndarray, width: int, height: int, number: int, rate: Fraction) -> Any:
+def _fitted(picture: np.ndarray, width: int, height: int) -> np.ndarray:
     own_height, own_width = picture.shape[:2]
     if own_width // 2 * 2 != width or own_height // 2 * 2 != height:
         scale = min(width / own_width, height / own_height)
@@ -88,10 +91,12 @@ def _video_frame(picture: np.ndarray, width: int, height: int, number: int, rate
         picture = cv2.copyMakeBorder(
             fitted, top, height - size[1] - top, left, width - size[0] - left, cv2.BORDER_CONSTANT
         )
-    frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture[:height, :width]), "rgb24")
-    frame = frame.reformat(format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG")
-    frame.pts, frame.time_base = number, 1 / rate
-    return frame
+    return np.ascontiguousarray(picture[:height, :width])
+
+
+def _video_frame(picture: np.ndarray, reformatter: VideoReformatter) -> Any:
+    frame = av.VideoFrame.from_numpy_buffer(picture, "rgb24")
+    return reformatter.reformat(frame, format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG", threads=1)
 
 
 def _sound(cut: Cut, count: int) -> np.ndarray:

@@ -36,7 +36,9 @@ def test_labels_teach_what_no_description_could(library):
     library.concepts.label("xyzzy", ["shot1_1", "shot3_2"], False)
     assert shots_in(library.concepts.proposals("xyzzy", 1, "likely")) == ["shot2_4"]
     library.concepts.train("xyzzy")
-    assert set(scores(library, "concept:xyzzy")) == {"shot2_2", "shot2_4"}
+    labelled, alike, unrelated = library.query("concept[min=0]:xyzzy").ranking(3)
+    assert (labelled[0], alike[0]) == ("shot2_2", "shot2_4")
+    assert labelled[1] > 0.5 and alike[1] > 3 * unrelated[1]
 
 
 def test_labels_and_detectors_travel_to_another_library(library, indexed_samples, tmp_path):
