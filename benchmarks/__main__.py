@@ -28,6 +28,8 @@ BENCHMARKS = (
     "scale.million",
     "scale.writer",
     "screen.latency",
+    "breadth.commands",
+    "breadth.actions",
     "faults.kills",
     "faults.long_recording",
     "papers.video",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from benchmarks.bench import HYBRID, PEER, Bench, Result, ratio, seconds, timed, within
 from hybrid.evaluation import Run
+from hybrid.media.probe import probe
 
 
 def one_off(bench: Bench) -> Iterator[Result]:
@@ -33,8 +34,7 @@ def one_off(bench: Bench) -> Iterator[Result]:
         1,
     )
 
-    for words in (["search", "said:copyright"], ["search", "like:shot1_17"], ["clusters"], ["check"], ["doctor"]):
-        yield Result(f"`{' '.join(words)}`", seconds(timed([*HYBRID, *words, *library], 3)[0]))
-    export = [*HYBRID, "export", "concept:rabbit", "-n", 3, "--force", *library, "-o"]
-    for name in ("reel.mp4", "cut.otio", "sheet.html"):
-        yield Result(f"`export` of three hits to `{name}`", seconds(timed([*export, bench.work / name])[0]))
+    export = [*HYBRID, "export", "concept:rabbit", "-n", 3, "--force", *library, "-o", bench.work / "reel.mp4"]
+    time, info = timed(export)[0], probe(str(bench.work / "reel.mp4"))
+    reel = f"{info.duration:.0f} s of {info.height}p at {info.frame_rate} frames a second"
+    yield Result(f"`export` of a reel, {reel}", seconds(time))

@@ -67,15 +67,12 @@ def parts(bench: Bench) -> Iterator[Result]:
         ours = timed([*HYBRID, "shots", path, "--library", bench.fresh("timed"), "--format", "json"])
         assert json.loads(ours[1])
         yield ratio(f"Shots alone, {name}", ours[0], timed([*PEER, "shots", path])[0], "PySceneDetect adaptive", 2)
-    without, whole = (_indexed(bench, inputs.edited(bench), *options) for options in (["--skip", "ocr"], []))
-    more = whole / without - 1
-    yield Result(
-        "Words on screen, added to the edited films",
-        f"{more:+.0%}",
-        f"without: {seconds(without)}",
-        "+15%",
-        more <= 0.15,
-    )
+    for name, make in (("the 1080p films, which have little text", inputs.full_hd), ("the edited films", inputs.edited)):
+        without, whole = (_indexed(bench, make(bench), *options) for options in (["--skip", "ocr"], []))
+        more = whole / without - 1
+        yield Result(
+            f"Words on screen, added to {name}", f"{more:+.0%}", f"without: {seconds(without)}", "+15%", more <= 0.15
+        )
     with hybrid.Library(bench.work / "timed") as library:
         library.database.rows("PRAGMA wal_checkpoint(TRUNCATE)")
         status = library.status()

@@ -30,8 +30,9 @@ def _signs(size: int) -> np.ndarray:
 
 def _hartley(vectors: np.ndarray) -> np.ndarray:
     """A rotation that is its own inverse. It spreads a few large values over all, so bytes lose less."""
-    spectrum = np.fft.fft(vectors.astype(np.float32, copy=False), norm="ortho")
-    return spectrum.real - spectrum.imag
+    half = np.fft.rfft(vectors.astype(np.float32, copy=False), norm="ortho")
+    mirrored = half[:, (vectors.shape[1] - 1) // 2 : 0 : -1]
+    return np.hstack([half.real - half.imag, mirrored.real + mirrored.imag])
 
 
 def _quantised(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,106 @@
+"""Every command and screen action, on the footage's library and on one of 100,000 shots."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from benchmarks.bench import HYBRID, Bench, Result, seconds, timed
+from benchmarks.generate import generated
+from benchmarks.screen import opened
+
+# In order, since some need what an earlier one made.
+COMMANDS = (
+    "search said:copyright",
+    "search a rabbit in a meadow",
+    "search concept:outdoors",
+    "search looks:shot1_17",
+    "search like:shot1_17",
+    "search seen:rabbit | more shot1_17",
+    "shots {file}",
+    "transcript {file}",
+    "export concept:outdoors -o {work}/cut.otio --force",
+    "export concept:outdoors -o {work}/sheet.png --force",
+    "catalogue {work}/catalogue.csv",
+    "correct copyright copyleft",
+    "search said:copyleft",
+    "concepts list",
+    "concepts add kite",
+    "concepts label kite shot1_17",
+    "concepts propose kite",
+    "concepts train kite",
+    "clusters --again",
+    "clusters",
+    "clusters --map {work}/map.png --force",
+    "run {work}/ten.tsv",
+    "status --files",
+    "check",
+    "doctor",
+    "remove {file} --yes",
+)
+_FOUND = r"\d ms +at hit 1"
+# What is timed, the keys before it, its own keys, what shows that it is done, and the keys back to the hits.
+ACTIONS = (
+    ("A search", "/", "\x1b[200~a rabbit in a meadow\x1b[201~\r", _FOUND, ""),
+    ("The next page", "", "\x1b[6~", r"at hit \d\d", "\x1b[H"),
+    ("More like this", "", "+", _FOUND, "u"),
+    ("Looks like this", "", "l", _FOUND, "u"),
+    ("Means the same", "", "m", _FOUND, "u"),
+    ("Whole files", "", "g", "best of each file", "g"),
+    ("The list", "", "v", r"\d:\d\d–\d", "v"),
+    ("The basket", "b", "B", "in all", "q"),
+    ("Compare", "", "c", r"●[2-5] (?!marks)", "q"),
+    ("Themes", "", "k", "Tab goes to the shots", "q"),
+    ("The first shot to label", "nsky\r", "\r", "offering", ""),
+    ("A label, and the next shot", "", "n", "1 no", "q"),
+    ("The library", "", "i", "on disk", "q"),
+    ("Help", "", "?", "arrows to scroll", "q"),
+)
+
+
+def _on_both(bench: Bench, measure: Callable[[Path, str], dict[str, float]]) -> Iterator[Result]:
+    sides = []
+    for library in (bench.library("footage", bench.data / "footage"), generated(bench, 100_000)):
+        file = next(file.path for file in library.files() if file.words)
+        library.close()
+        sides.append(measure(Path(shutil.copytree(library.path, bench.fresh("copy"))), file))
+    for what, small in sides[0].items():
+        yield Result(what, seconds(small), f"100,000 shots: {seconds(sides[1][what])}")
+
+
+def commands(bench: Bench) -> Iterator[Result]:
+    captions = [row["caption"] for row in bench.table("msrvtt200/captions.tsv")[:10]]
+    (bench.work / "ten.tsv").write_text("".join(f"{at}\t{text}\n" for at, text in enumerate(captions, 1)))
+
+    def measure(library: Path, file: str) -> dict[str, float]:
+        (bench.work / "catalogue.csv").write_text(f"file,date\n{file},2020\n")
+        return {
+            "`{}`".format(line.format(file="FILE", work="").replace(" /", " ").replace("|", "\\|")): timed(
+                [*HYBRID, *(word.format(file=file, work=bench.work) for word in line.split()), "--library", library]
+            )[0]
+            for line in COMMANDS
+        }
+
+    return _on_both(bench, measure)
+
+
+def actions(bench: Bench) -> Iterator[Result]:
+    def measure(library: Path, file: str) -> dict[str, float]:
+        times = {}
+        with opened("--library", library) as terminal:
+
+            def press(keys: str) -> None:
+                for key in [keys] if keys.startswith("\x1b") else keys:
+                    terminal.until("", key)
+                    terminal.rest(0.4)
+
+            terminal.rest(6)
+            press("\r")
+            for what, before, keys, done, back in ACTIONS:
+                press(before)
+                times[what] = terminal.until(done, keys)
+                terminal.rest(3 if what == "Themes" else 1)
+                press(back)
+                terminal.rest(0.5)
+        return times
+
+    return _on_both(bench, measure)
