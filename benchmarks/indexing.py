@@ -67,7 +67,10 @@ def parts(bench: Bench) -> Iterator[Result]:
         ours = timed([*HYBRID, "shots", path, "--library", bench.fresh("timed"), "--format", "json"])
         assert json.loads(ours[1])
         yield ratio(f"Shots alone, {name}", ours[0], timed([*PEER, "shots", path])[0], "PySceneDetect adaptive", 2)
-    for name, make in (("the 1080p films, which have little text", inputs.full_hd), ("the edited films", inputs.edited)):
+    for name, make in (
+        ("the 1080p films, which have little text", inputs.full_hd),
+        ("the edited films", inputs.edited),
+    ):
         without, whole = (_indexed(bench, make(bench), *options) for options in (["--skip", "ocr"], []))
         more = whole / without - 1
         yield Result(

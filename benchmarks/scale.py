@@ -14,9 +14,9 @@ import numpy as np
 import hybrid
 from benchmarks.bench import HYBRID, Bench, Result, at_least, ratio, seconds, timed, within
 from benchmarks.generate import SHOTS_A_FILE, generated
-from hybrid.concepts.lexicon import shipped
 from hybrid.language.tokens import key_of, tokenise
 from hybrid.language.windows import windows
+from hybrid.lexicon.concepts import shipped
 from indexes.columns import Columns
 from indexes.okapi import Okapi, count_terms
 from indexes.postings import seal

@@ -1,4 +1,4 @@
-"""The plain values that analysis produces and a library stores."""
+"""The plain values that analysis produces, a library stores and a search returns."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -89,3 +89,41 @@ class Record:
     transcript: Transcript | None = None
     passages: Passages | None = None
     problems: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A moment. `time` is its best matching instant, and `marks` are the matching spans of `snippet`.
+
+    `match` is False for a shot that is only the nearest thing found. `words` is when the matching
+    words are said, and `reasons` says what each channel found.
+    """
+
+    rank: int
+    shot: str
+    path: str
+    start: float
+    end: float
+    time: float
+    score: float
+    channels: dict[str, float]
+    snippet: str
+    match: bool = True
+    offline: bool = False
+    meta: dict[str, str] = field(default_factory=dict)
+    reasons: dict[str, str] = field(default_factory=dict)
+    marks: tuple[tuple[int, int], ...] = ()
+    words: tuple[float, float] | None = None
+    file: int = 0
+
+
+@dataclass(frozen=True)
+class Clip:
+    """`time` is the instant that stands for it, and `file` its recording's id in the library."""
+
+    path: str
+    start: float
+    end: float
+    time: float
+    snippet: str = ""
+    file: int = 0

@@ -38,8 +38,12 @@ def indexed_samples(tmp_path_factory):
     """The samples, indexed with every model. The test processes share one copy."""
     base = tmp_path_factory.getbasetemp()
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "samples-library"
-    with FileLock(f"{folder}.lock"), hybrid.Library(folder) as library:
-        assert not library.index(SAMPLES).failed
+    with FileLock(f"{folder}.lock"):
+        # Opened only once, since opening makes files that would vanish under another process's copying.
+        if not (ready := folder.with_suffix(".ready")).exists():
+            with hybrid.Library(folder) as library:
+                assert not library.index(SAMPLES).failed
+            ready.touch()
     return folder
 
 

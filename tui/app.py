@@ -25,6 +25,7 @@ from tui.engine import Engine
 from tui.meter import Estimate
 from tui.output import file_name, plural
 from tui.screens.search import SearchScreen
+from tui.screens.searching import WIDE
 from tui.widgets.card import plain
 from tui.widgets.picture import picture_kind
 from tui.widgets.status_line import StatusLine
@@ -50,7 +51,7 @@ class Progressed(Message):
 class HybridApp(App[None]):
     TITLE = "hybrid"
     CSS_PATH = "app.tcss"
-    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (120, "wide")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (WIDE, "wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "low"), (40, "tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
 

@@ -73,6 +73,8 @@ def _routed(arguments: list[str]) -> list[str]:
 
 
 def main() -> None:
+    # Textual reads this as it is imported. At its usual 60, a key waits up to 17 ms to be drawn.
+    os.environ.setdefault("TEXTUAL_FPS", "240")
     for stream in (sys.stdout, sys.stderr):
         # A file's name need not be valid text, and a pipe on Windows need not be UTF-8.
         stream.reconfigure(encoding="utf-8", errors="surrogateescape")  # type: ignore[union-attr]

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from hybrid.analysis.job import Job
 from hybrid.analysis.picture import scan_photo, scan_video
 from hybrid.analysis.words import embed_passages, find_words
+from hybrid.kit import Kit
 from hybrid.media.container import Media
 from hybrid.media.probe import probe
-from hybrid.models.kit import Kit
 from hybrid.records import MediaInfo, Passages, Record, Transcript
 from hybrid.shots.detector import Boundary
 from hybrid.shots.timeline import shots_of

@@ -5,8 +5,8 @@ import dataclasses
 from hybrid.analysis.job import Job
 from hybrid.analysis.picture import scan_photo, scan_video
 from hybrid.errors import MediaError
+from hybrid.kit import Kit
 from hybrid.media.probe import probe
-from hybrid.models.kit import Kit
 from hybrid.records import Record
 
 

@@ -13,9 +13,9 @@ import numpy as np
 from hybrid.analysis.job import Job
 from hybrid.errors import MediaError
 from hybrid.features.descriptors import describe, motion_activity
+from hybrid.kit import Kit
 from hybrid.media.container import Media
 from hybrid.media.pictures import Viewer, read_photo, thumbnail, without_bars
-from hybrid.models.kit import Kit
 from hybrid.records import FrameBlock, MediaInfo, Record, Shot
 from hybrid.shots.detector import Boundary, BoundarySource, Detector, GivenBoundaries
 from hybrid.shots.sampler import Candidate, Sampler

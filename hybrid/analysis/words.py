@@ -9,6 +9,7 @@ import numpy as np
 
 from hybrid.analysis.job import Job
 from hybrid.errors import MediaError
+from hybrid.kit import Kit
 from hybrid.language.scripts import join_words
 from hybrid.language.tables import guess_language
 from hybrid.language.tagger import tagged_lemmas
@@ -17,7 +18,6 @@ from hybrid.media.audio import mono, stereo_runs
 from hybrid.media.container import Media
 from hybrid.media.discover import suffix
 from hybrid.media.subtitles import Track, embedded_tracks, read_subtitles
-from hybrid.models.kit import Kit
 from hybrid.records import MediaInfo, Passages, Transcript
 from hybrid.speech.recognise import identify_language, recognise
 from hybrid.speech.sound import RATE, Sound

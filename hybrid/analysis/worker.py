@@ -26,7 +26,7 @@ _kit_lock = threading.Lock()
 def _kit(settings: Settings, cores: int, report: Report) -> Any:
     import cv2
 
-    from hybrid.models.kit import Kit
+    from hybrid.kit import Kit
     from hybrid.models.runtime import Runtime, choose_device
 
     cv2.setNumThreads(1)

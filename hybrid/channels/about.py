@@ -3,7 +3,7 @@
 import numpy as np
 
 from hybrid.channels.base import Channel, Evidence, Search, best_by_shot, best_times, nothing
-from hybrid.concepts.directions import sigmoid
+from hybrid.lexicon.directions import sigmoid
 from hybrid.library.snapshot import members
 from hybrid.query.tree import Term
 from indexes.ranking import leaders

@@ -56,18 +56,17 @@ def example_rows(snapshot: Snapshot, example: Example) -> range | None:
 
 def _analysed(snapshot: Snapshot, path: str, example: Example, embedded: bool) -> tuple[FrameTable, np.ndarray]:
     """An outside file's frames, and which of them are keyframes. A clip is cut into shots first."""
-    key = ("example", path, stamp_of(path), example.start, example.end, embedded)
-    if key not in snapshot.memo:
-        from hybrid.analysis.example import analyse_example
+    from hybrid.analysis.example import analyse_example
 
+    def analyse() -> tuple[FrameTable, np.ndarray]:
         try:
             record = analyse_example(path, example.start, example.end, embedded, snapshot.kit)
         except MediaError as error:
             raise QueryError(f"{example.source} cannot be an example: {error}.", example.source) from None
         frames = FrameTable.of_record(record, snapshot.kit)
-        snapshot.memo[key] = frames, np.isin(frames.time, [shot.keyframe for shot in record.shots or ()])
-    analysed: tuple[FrameTable, np.ndarray] = snapshot.memo[key]
-    return analysed
+        return frames, np.isin(frames.time, [shot.keyframe for shot in record.shots or ()])
+
+    return snapshot.once((path, stamp_of(path), example.start, example.end, embedded), analyse)
 
 
 def example_frames(snapshot: Snapshot, term: Term, *, embedded: bool) -> list[tuple[FrameTable, np.ndarray]]:

@@ -50,10 +50,7 @@ class SpeechIndex:
 
 
 def speech_index(snapshot: "Snapshot") -> SpeechIndex:
-    if "speech" not in snapshot.memo:
-        snapshot.memo["speech"] = SpeechIndex(snapshot)
-    index: SpeechIndex = snapshot.memo["speech"]
-    return index
+    return snapshot.once("speech", lambda: SpeechIndex(snapshot))
 
 
 def _foreign_stop_words(text: str, languages: list[str]) -> frozenset[str]:

@@ -13,21 +13,13 @@ from hybrid.query.tree import PLAIN, Term
 from indexes.postings import Postings
 
 _LOOKALIKES = str.maketrans("015i8", "olslb")
-Vocabulary = tuple[list[str], list[str], list[tuple[str, str]]]
 
 
-def _vocabulary(snapshot: Snapshot) -> Vocabulary:
+def _vocabulary(snapshot: Snapshot) -> tuple[list[str], list[str], list[tuple[str, str]]]:
     """The words that were read, their shapes, and the shape and word of those that may be several run together."""
-    if "screen" not in snapshot.memo:
-        words = sorted(set(snapshot.columns["screen.vocabulary"].tobytes().decode().split()))
-        shapes = [word.translate(_LOOKALIKES) for word in words]
-        snapshot.memo["screen"] = (
-            words,
-            shapes,
-            [pair for pair in zip(shapes, words, strict=True) if len(pair[0]) > 9],
-        )
-    vocabulary: Vocabulary = snapshot.memo["screen"]
-    return vocabulary
+    words = sorted(set(snapshot.columns["screen.vocabulary"].tobytes().decode().split()))
+    shapes = [word.translate(_LOOKALIKES) for word in words]
+    return words, shapes, [pair for pair in zip(shapes, words, strict=True) if len(pair[0]) > 9]
 
 
 def _readings(snapshot: Snapshot, word: str, neighbours: list[str]) -> dict[str, float]:
@@ -35,7 +27,7 @@ def _readings(snapshot: Snapshot, word: str, neighbours: list[str]) -> dict[str,
     from rapidfuzz import process
     from rapidfuzz.distance import Levenshtein
 
-    words, shapes, run_together = _vocabulary(snapshot)
+    words, shapes, run_together = snapshot.once("screen", lambda: _vocabulary(snapshot))
     readings = dict.fromkeys((word + other for other in neighbours), 0.95) | dict.fromkeys(
         (other + word for other in neighbours), 0.95
     )

@@ -1,1 +1,1 @@
-"""Concepts, their detectors, and the model vectors that they span."""
+"""Labels, the detectors that learn from them, and the model vectors that concepts span."""

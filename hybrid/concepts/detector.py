@@ -1,39 +1,17 @@
-"""A trained detector: plain facts and arrays, whichever method made it."""
+"""What every way of training a detector is given, and must give."""
 
 import importlib
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from hybrid.cache import fingerprint
 from hybrid.errors import UsageError
+from hybrid.lexicon.concepts import Detector
 from hybrid.library.frames import FrameTable
-from hybrid.packing import pack, unpack
 from hybrid.records import Box
 
 # Each method's module has `fit` and `confidences`, as in `Method`.
 METHODS = {"linear": "linear", "gmm": "mixtures", "svm": "svm", "model-svm": "svm"}
-
-
-@dataclass(frozen=True, eq=False)
-class Detector:
-    """`facts` always has `method`, `positives`, `negatives`, `model`, and `validity` (None if unmeasured)."""
-
-    facts: dict[str, Any]
-    arrays: dict[str, np.ndarray]
-
-    def to_bytes(self) -> bytes:
-        return pack(self.facts, self.arrays)
-
-    @classmethod
-    def from_bytes(cls, data: bytes) -> "Detector":
-        return cls(*unpack(data))
-
-    @cached_property
-    def identity(self) -> str:
-        return fingerprint(self.facts, *(array.tobytes() for array in self.arrays.values()))
 
 
 class Examples(NamedTuple):

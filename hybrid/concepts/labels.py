@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from hybrid.concepts.detector import Examples
-from hybrid.concepts.lexicon import concept_name
+from hybrid.lexicon.concepts import concept_name
 from hybrid.library.catalogue import FILE_COLUMN
 from hybrid.library.database import Database
 from hybrid.library.files import read_files

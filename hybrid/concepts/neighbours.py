@@ -57,15 +57,14 @@ def graph_proposals(
         return None
     if np.count_nonzero(candidates) < 0.8 * snapshot.size:
         return None
-    if "graph" not in snapshot.memo:
-        if not (folder := _folder(snapshot, space)).exists():
-            return None
-        try:
-            snapshot.memo["graph"] = Graph(folder)
-        except (DamagedIndexError, OSError, KeyError):
-            shutil.rmtree(folder, ignore_errors=True)
-            return None
-    frames = snapshot.memo["graph"].propose(queries, _PROPOSED[0] + _PROPOSED[1] * depth, len(snapshot.frames))
+    if not (folder := snapshot.once("graph's folder", lambda: _folder(snapshot, space))).exists():
+        return None
+    try:
+        graph = snapshot.once("graph", lambda: Graph(folder))
+    except (DamagedIndexError, OSError, KeyError):
+        shutil.rmtree(folder, ignore_errors=True)
+        return None
+    frames = graph.propose(queries, _PROPOSED[0] + _PROPOSED[1] * depth, len(snapshot.frames))
     if frames is None:
         return None
     shots = np.unique(snapshot.frames.shot[frames[frames < len(snapshot.frames)]])

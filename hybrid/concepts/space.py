@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from hybrid.concepts.confidence import detected, trained
-from hybrid.concepts.directions import directions, shipped_directions
-from hybrid.concepts.lexicon import Concept, Lexicon
 from hybrid.errors import UsageError
+from hybrid.lexicon.concepts import Concept, Lexicon
+from hybrid.lexicon.directions import directions, shipped_directions
 from hybrid.library.frames import FrameTable
 from hybrid.library.snapshot import Snapshot
 from hybrid.models.encoders import unit
@@ -152,7 +152,4 @@ def _validity(concept: Concept) -> float:
 
 def model_space(snapshot: Snapshot, basis: Basis | None = None) -> ModelSpace:
     basis = basis or Basis()
-    if basis not in snapshot.memo:
-        snapshot.memo[basis] = ModelSpace(snapshot.lexicon, snapshot.frames, basis)
-    space: ModelSpace = snapshot.memo[basis]
-    return space
+    return snapshot.once(basis, lambda: ModelSpace(snapshot.lexicon, snapshot.frames, basis))

@@ -6,15 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from hybrid.concepts.lexicon import shipped
 from hybrid.concepts.space import zero_shot_vectors
 from hybrid.errors import UsageError, suggestion
 from hybrid.features.spaces import COMBINED
+from hybrid.lexicon.concepts import shipped
 from hybrid.library.frames import FrameTable
 from hybrid.library.snapshot import Snapshot
 from hybrid.models.encoders import unit
 from hybrid.packing import pack, unpack
-from hybrid.query.results import Hit, hits_of_rows
+from hybrid.records import Hit
 
 SPACES = ("embedding", "models", "low-level")
 _MOST_SAMPLED = 12_000
@@ -71,18 +71,14 @@ def find_themes(snapshot: Snapshot, count: int | None, space: str | None) -> Non
 
 
 def stored_themes(snapshot: Snapshot) -> "Themes | None":
-    if "themes" not in snapshot.memo:
-        packed = snapshot.database.meta("themes")
-        found = Themes(snapshot, packed) if packed else None
-        snapshot.memo["themes"] = (
-            found
-            if found
-            and found.model == snapshot.kit.settings.picture_model
-            and len(_usable_shots(snapshot, found.space))
-            else None
-        )
-    themes: Themes | None = snapshot.memo["themes"]
-    return themes
+    """None too if they were found with another model, or all their shots have gone."""
+
+    def read() -> Themes | None:
+        found = Themes(snapshot, packed) if (packed := snapshot.database.meta("themes")) else None
+        current = found and found.model == snapshot.kit.settings.picture_model
+        return found if found and current and len(_usable_shots(snapshot, found.space)) else None
+
+    return snapshot.once("themes", read)
 
 
 class Themes:
@@ -120,7 +116,7 @@ class Themes:
                 lead = self._mean_concepts(rows, 200) - 0.9 * usual
                 best = rows[np.argsort(-typical[rows], kind="stable")[:12]]
                 names = [shipped()[at].name for at in np.argsort(-lead)[:3] if lead[at] > 0]
-                found.append(Cluster(number, len(rows), names, hits_of_rows(snapshot, best, typical[best])))
+                found.append(Cluster(number, len(rows), names, snapshot.hits(best, typical[best])))
         return found
 
     def _mean_concepts(self, rows: np.ndarray, most: int) -> np.ndarray:

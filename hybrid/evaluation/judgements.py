@@ -11,7 +11,7 @@ from hybrid.evaluation.lines import mistake, number, records, topic_id
 from hybrid.textfiles import Row, find_table, read_text
 
 if TYPE_CHECKING:
-    from hybrid.library.library import Library
+    from hybrid.api.library import Library
 
 _RANGE_COLUMNS = {
     "topic": ("id", "qid", "query id", "topic id"),

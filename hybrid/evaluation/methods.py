@@ -12,7 +12,7 @@ from hybrid.progress import Progress
 from hybrid.query.tree import FEEDBACK, Example, Group, Query, Stage, Term, as_query, rewritten, terms_of
 
 if TYPE_CHECKING:
-    from hybrid.library.library import Library
+    from hybrid.api.library import Library
 
 # For each method, the templates in order of preference. The first that a topic can fill is used.
 METHODS = {

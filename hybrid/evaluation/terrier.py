@@ -7,7 +7,7 @@ from hybrid.evaluation.runs import DEPTH
 from hybrid.evaluation.topics import Topic
 
 if TYPE_CHECKING:
-    from hybrid.library.library import Library
+    from hybrid.api.library import Library
 
 
 def terrier_stage(library: "Library", method: str = "hybrid", depth: int = DEPTH) -> Any:

@@ -1,23 +1,11 @@
 """A stretch of a recording that is to be taken away."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 
 from hybrid.library.files import File
+from hybrid.records import Clip
 
 STILL_SECONDS = 3.0
-
-
-@dataclass(frozen=True)
-class Clip:
-    """`time` is the instant that stands for it, and `file` its recording's id in the library."""
-
-    path: str
-    start: float
-    end: float
-    time: float
-    snippet: str = ""
-    file: int = 0
 
 
 Cut = tuple[Clip, File]

@@ -10,14 +10,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hybrid.errors import HybridError, UsageError
-from hybrid.exporting.clips import STILL_SECONDS, Clip, Cut
+from hybrid.exporting.clips import STILL_SECONDS, Cut
 from hybrid.library.files import File
 from hybrid.progress import Progress
+from hybrid.records import Clip
 from hybrid.textfiles import new_file, printable
 
 if TYPE_CHECKING:
-    from hybrid.library.library import Library
-    from hybrid.query.results import Hit
+    from hybrid.api.library import Library
+    from hybrid.records import Hit
 
 
 _FORMS = {

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from hybrid.errors import UsageError
-from hybrid.exporting.clips import Clip
+from hybrid.records import Clip
 from hybrid.textfiles import printable
 from hybrid.times import clock
 
 if TYPE_CHECKING:
+    from hybrid.api.library import Library
     from hybrid.concepts.themes import Cluster
-    from hybrid.library.library import Library
 
 _CELL, _CAPTION, _GAP = (320, 180), 46, 12
 _PAPER, _INK, _FAINT = "#14171c", "#e8eaed", "#9aa3ad"

@@ -1,1 +1,1 @@
-"""The store of record, the indexes derived from it, and the `Library` that joins them."""
+"""The store of record, and the indexes derived from it."""

@@ -9,12 +9,12 @@ from filelock import FileLock
 
 from hybrid.cache import fingerprint
 from hybrid.errors import HybridError
+from hybrid.kit import Kit
 from hybrid.library.corrections import corrected
 from hybrid.library.database import Database
 from hybrid.library.frames import Arrays, frame_columns, looks_columns
 from hybrid.library.store import read_record
 from hybrid.library.text_columns import screen_columns, speech_columns
-from hybrid.models.kit import Kit
 from hybrid.progress import Progress
 from hybrid.records import Record
 from hybrid.settings import LIBRARY_DEFAULTS

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from hybrid.cache import fingerprint
-from hybrid.concepts.directions import usual_similarity
 from hybrid.features.spaces import DESCRIPTORS, points
+from hybrid.lexicon.directions import usual_similarity
 from hybrid.records import FrameBlock, Record
 from indexes.vectors import Source, VectorTable, encode
 
 if TYPE_CHECKING:
-    from hybrid.models.kit import Kit
+    from hybrid.kit import Kit
 
 Arrays = Mapping[str, np.ndarray]
 CONTEXT_SECONDS = 7.5

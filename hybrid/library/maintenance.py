@@ -9,7 +9,7 @@ from hybrid.library.database import Database
 from hybrid.library.files import File, glob_matcher, read_files
 
 if TYPE_CHECKING:
-    from hybrid.models.kit import Kit
+    from hybrid.kit import Kit
 
 _PLACED = "revision > 0 AND id IN (SELECT file FROM paths)"
 

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from hybrid.exporting.clips import Clip
 from hybrid.library.database import Database
 from hybrid.library.files import read_files
+from hybrid.records import Clip
 
 if TYPE_CHECKING:
-    from hybrid.query.results import Hit
+    from hybrid.records import Hit
 
 _HISTORY = 500
 

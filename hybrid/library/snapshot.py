@@ -2,28 +2,31 @@
 
 import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from filelock import FileLock
 
 from hybrid.cache import fingerprint
-from hybrid.concepts.lexicon import Lexicon
 from hybrid.errors import HybridError
+from hybrid.kit import Kit
+from hybrid.lexicon.concepts import Lexicon
 from hybrid.library.corrections import corrected
 from hybrid.library.database import Database
 from hybrid.library.derive import current_columns
 from hybrid.library.files import File, FileFinder, read_files
 from hybrid.library.frames import LARGE, ROWS_AT_ONCE, Arrays, FrameTable, Loose
+from hybrid.library.lexicon import read_lexicon
 from hybrid.library.store import read_part, read_thumbnail, read_transcript, write_part
-from hybrid.models.kit import Kit
 from hybrid.packing import pack
 from hybrid.progress import Progress
+from hybrid.records import Hit
 from indexes.columns import Columns, DamagedIndexError
 
+T = TypeVar("T")
 _SHOT_ID = re.compile(r"shot([1-9]\d{0,8})_([1-9]\d{0,8})", re.ASCII)
 
 
@@ -48,9 +51,16 @@ class Snapshot:
         }
         self.live = self.mask_of(list(self.rows_of))
         self.frames = StoredFrames(self)
-        self.memo: dict[object, Any] = {}
+        self._made: dict[Hashable, Any] = {}
         self.transcript = lru_cache(64)(lambda file: corrected(database, file, read_transcript(database, file)))
         self.info = lru_cache(4096)(self._info)
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        """What `make` gives, kept for as long as this snapshot is."""
+        if key not in self._made:
+            self._made[key] = make()
+        made: T = self._made[key]
+        return made
 
     def mask_of(self, files: list[int]) -> np.ndarray:
         mask = np.zeros(self.size, bool)
@@ -74,7 +84,7 @@ class Snapshot:
 
     @cached_property
     def lexicon(self) -> Lexicon:
-        return Lexicon(self.database)
+        return read_lexicon(self.database)
 
     @cached_property
     def _has_names(self) -> bool:
@@ -115,6 +125,16 @@ class Snapshot:
     def frame_rows(self, rows: np.ndarray) -> np.ndarray:
         """The frames of some shots."""
         return members(self.frames.shot, rows)
+
+    def hits(self, rows: Iterable[int], scores: Iterable[float]) -> list[Hit]:
+        """Shots that no query found, as hits in the given order."""
+        hits = []
+        for rank, (row, score) in enumerate(zip(rows, scores, strict=True), 1):
+            file, shot = self.info(int(self.file[row])), self.shot_id(row)
+            start, end, time = (float(column[row]) for column in (self.start, self.end, self.keyframe))
+            hit = Hit(rank, shot, file.path, start, end, time, float(score), {}, "", offline=file.offline, file=file.id)
+            hits.append(hit)
+        return hits
 
 
 def members(owners: np.ndarray, rows: np.ndarray) -> np.ndarray:

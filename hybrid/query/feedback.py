@@ -8,7 +8,7 @@ import numpy as np
 from hybrid.channels.base import MATCH, Channel, Evidence, Search, best_by_shot, nothing
 from hybrid.channels.looks import USUAL_WEIGHTS
 from hybrid.channels.said import speech_index
-from hybrid.concepts.directions import sigmoid
+from hybrid.lexicon.directions import sigmoid
 from hybrid.library.snapshot import Snapshot, members
 from hybrid.query.listing import Listing
 from indexes.okapi import idf

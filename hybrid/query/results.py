@@ -2,8 +2,6 @@
 
 import bisect
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,37 +11,12 @@ from hybrid.query.listing import Listing
 from hybrid.query.moments import instants
 from hybrid.query.runner import StageReport
 from hybrid.query.tree import Query
+from hybrid.records import Hit
 
 _SAME_MOMENT = 0.8  # a neighbour joins a hit if it scores this share of it
 _LONGEST_MOMENT = 45.0
 _WORDS_BEFORE, _WORDS_AFTER = 5, 14
 _WORTH_NAMING = 0.005
-
-
-@dataclass(frozen=True)
-class Hit:
-    """A moment. `time` is its best matching instant, and `marks` are the matching spans of `snippet`.
-
-    `match` is False for a shot that is only the nearest thing found. `words` is when the matching
-    words are said, and `reasons` says what each channel found.
-    """
-
-    rank: int
-    shot: str
-    path: str
-    start: float
-    end: float
-    time: float
-    score: float
-    channels: dict[str, float]
-    snippet: str
-    match: bool = True
-    offline: bool = False
-    meta: dict[str, str] = field(default_factory=dict)
-    reasons: dict[str, str] = field(default_factory=dict)
-    marks: tuple[tuple[int, int], ...] = ()
-    words: tuple[float, float] | None = None
-    file: int = 0
 
 
 class Results:
@@ -193,14 +166,3 @@ class Results:
                 marks.append((len(text) - len(word.text), len(text)))
                 asked += [word] if abs(word.start - time) < 3 else []
         return text, tuple(marks), (asked[0].start, asked[-1].end) if asked else None
-
-
-def hits_of_rows(snapshot: Snapshot, rows: Iterable[int], scores: Iterable[float]) -> list[Hit]:
-    """Shots that no query found, as hits in the given order."""
-    hits = []
-    for rank, (row, score) in enumerate(zip(rows, scores, strict=True), 1):
-        file, shot = snapshot.info(int(snapshot.file[row])), snapshot.shot_id(row)
-        start, end, time = (float(column[row]) for column in (snapshot.start, snapshot.end, snapshot.keyframe))
-        hit = Hit(rank, shot, file.path, start, end, time, float(score), {}, "", offline=file.offline, file=file.id)
-        hits.append(hit)
-    return hits

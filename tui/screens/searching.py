@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from hybrid import Hit, Results
 
 _PAUSE = 0.22  # seconds without a key, after which what is typed is searched for
-_WIDE = 120
+WIDE = 120  # columns from which the preview stands beside the hits
 _WELCOME = """[b]Nothing is indexed yet.[/b]
 
 Press [b $text-accent]esc[/], [b $text-accent]i[/] and [b $text-accent]a[/] to add a folder of recordings,
@@ -67,7 +67,7 @@ class Searching(MomentsPage[None]):
         self.set_interval(1, self._follow_library)
 
     def on_resize(self) -> None:
-        wide = self.size.width >= _WIDE
+        wide = self.size.width >= WIDE
         self.preview.display = self.gallery.display and (wide if self._preview_wanted is None else self._preview_wanted)
         self.set_class(self.preview.display and not wide, "previewing")
 

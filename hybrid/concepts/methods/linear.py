@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from hybrid.concepts.detector import Detector, Examples
-from hybrid.concepts.directions import EVEN_MARGIN, STEEPNESS, directions, sigmoid
+from hybrid.concepts.detector import Examples
+from hybrid.lexicon.concepts import Detector
+from hybrid.lexicon.directions import EVEN_MARGIN, STEEPNESS, directions, sigmoid
 from hybrid.library.frames import FrameTable
 
 _DIRECTION_FREEDOM = 40.0  # the prior variance of each weight

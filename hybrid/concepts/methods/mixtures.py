@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from hybrid.concepts.detector import Detector, Examples
-from hybrid.concepts.directions import sigmoid
+from hybrid.concepts.detector import Examples
 from hybrid.concepts.methods.inputs import merge_regions, testing_points, training_points
+from hybrid.lexicon.concepts import Detector
+from hybrid.lexicon.directions import sigmoid
 from hybrid.library.frames import FrameTable
 
 COMPONENTS = 5

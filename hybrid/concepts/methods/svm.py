@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from hybrid.concepts.detector import Detector, Examples, average_precision, folds_by_file
-from hybrid.concepts.directions import sigmoid
+from hybrid.concepts.detector import Examples, average_precision, folds_by_file
 from hybrid.concepts.methods.inputs import merge_regions, testing_points, training_points
 from hybrid.concepts.space import zero_shot_vectors
 from hybrid.features.spaces import COMBINED
+from hybrid.lexicon.concepts import Detector
+from hybrid.lexicon.directions import sigmoid
 from hybrid.library.frames import FrameTable
 
 _DESCRIPTOR_SETS = (COMBINED, ("correlogram", "edge"), ("correlogram", "cooccurrence"))

@@ -97,5 +97,7 @@ def quantise(part: Part, bits: int) -> None:
         if layer in sizes:
             root.set_submodule(name, (Int8Linear if bits == 8 else Int7Convolution)(layer, sizes[layer]))
     for pair in part.module.modules():
-        if isinstance(pair, FeedForward) and isinstance(pair[0], Int7Convolution):
-            pair[0].gives_picture = pair[-1].takes_picture = True
+        if isinstance(pair, FeedForward):
+            first, _, last = pair
+            if isinstance(first, Int7Convolution) and isinstance(last, Int7Convolution):
+                first.gives_picture = last.takes_picture = True

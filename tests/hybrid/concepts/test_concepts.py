@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 import hybrid
-from hybrid.concepts.lexicon import shipped
+from hybrid.lexicon.concepts import shipped
 from tests.made import MODELS, scenery, scores, shots_in, take, write_video
 
 CATS = {"shot1_2", "shot1_4"}

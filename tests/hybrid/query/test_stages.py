@@ -112,7 +112,7 @@ def test_a_large_library_uses_the_graph_and_keeps_up_with_its_concepts(library, 
     for module in (frames, snapshot, neighbours):
         monkeypatch.setattr(module, "LARGE", 8)
     monkeypatch.setattr(neighbours, "_PROPOSED", (5, 1))
-    monkeypatch.setattr("hybrid.library.library._MAY_NEED_A_GRAPH", 8)
+    monkeypatch.setattr("hybrid.api.library._MAY_NEED_A_GRAPH", 8)
 
     depths = iter(range(2, 5))  # a repeated query would be answered from memory
 

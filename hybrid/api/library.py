@@ -20,13 +20,14 @@ from hybrid.settings import LIBRARY_DEFAULTS, Settings, default_library
 
 # NumPy and the models are imported where they are used, so that `status` does not wait for them.
 if TYPE_CHECKING:
-    from hybrid.concepts.teaching import Concepts
+    from hybrid.api.concepts import Concepts
+    from hybrid.kit import Kit
     from hybrid.library.indexer import IndexReport
     from hybrid.library.snapshot import Snapshot
-    from hybrid.models.kit import Kit
-    from hybrid.query.results import Hit, Results
+    from hybrid.query.results import Results
     from hybrid.query.runner import Runner
     from hybrid.query.tree import Group, Query, Term
+    from hybrid.records import Hit
 
 _MAY_NEED_A_GRAPH = 2000  # shots; below this an unchanged library is left alone, without importing NumPy
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -108,7 +109,7 @@ class Library:
     @property
     def kit(self) -> "Kit":
         """The library's own models, on the CPU: one query is too little work to wait for a GPU."""
-        from hybrid.models.kit import Kit
+        from hybrid.kit import Kit
         from hybrid.models.runtime import Runtime
 
         def report(progress: Progress) -> None:
@@ -176,11 +177,10 @@ class Library:
 
     def moments(self, shots: Iterable[str]) -> "list[Hit]":
         """Shots by their ids, as hits with no score. An id that this library lacks is left out."""
-        from hybrid.query.results import hits_of_rows
 
         snapshot = self.snapshot()
         rows = [row for row in map(snapshot.row_of, shots) if row is not None]
-        return hits_of_rows(snapshot, rows, [0.0] * len(rows))
+        return snapshot.hits(rows, [0.0] * len(rows))
 
     def files(self) -> list[File]:
         return read_files(self.database)
@@ -234,7 +234,7 @@ class Library:
 
     @cached_property
     def concepts(self) -> "Concepts":
-        from hybrid.concepts.teaching import Concepts
+        from hybrid.api.concepts import Concepts
 
         return Concepts(self)
 

@@ -11,19 +11,19 @@ import numpy as np
 
 from hybrid.concepts import themes
 from hybrid.concepts.confidence import concept_confidence, trained
-from hybrid.concepts.detector import METHODS, Detector
+from hybrid.concepts.detector import METHODS
 from hybrid.concepts.labels import Label, labelled_rows, labels_as_csv, labels_from_table, read_labels, write_labels
-from hybrid.concepts.lexicon import KINDS, Concept, Lexicon, concept_name
 from hybrid.concepts.space import model_space
 from hybrid.concepts.training import train
 from hybrid.errors import UsageError
+from hybrid.lexicon.concepts import KINDS, Concept, Detector, concept_name
+from hybrid.library.lexicon import read_lexicon, write_concept
 from hybrid.packing import pack, unpack
-from hybrid.query.results import Hit, hits_of_rows
-from hybrid.records import Box
+from hybrid.records import Box, Hit
 from hybrid.textfiles import new_file
 
 if TYPE_CHECKING:
-    from hybrid.library.library import Library
+    from hybrid.api.library import Library
 
 
 class Concepts:
@@ -32,7 +32,7 @@ class Concepts:
 
     def all(self) -> list[dict[str, Any]]:
         """Each concept with its place in the hierarchy, its labels and its detector."""
-        lexicon = Lexicon(self._database)
+        lexicon = read_lexicon(self._database)
         counts = {
             name: rest
             for name, *rest in self._database.rows(
@@ -53,22 +53,9 @@ class Concepts:
             for concept in lexicon.values()
         ]
 
-    def _store(self, concept: Concept, *, removed: bool = False) -> None:
-        with self._database.transaction():
-            detector = concept.detector and concept.detector.to_bytes()
-            self._database.rows(
-                "INSERT OR REPLACE INTO concepts VALUES (?, ?, ?, ?, ?)",
-                concept.name,
-                concept.description,
-                concept.parent,
-                removed,
-                detector,
-            )
-            self._database.changed()
-
     def add(self, name: str, description: str = "", parent: str | None = None) -> str:
         """Add a concept, or describe one anew. It is searchable at once. Returns its name as queries write it."""
-        lexicon, name = Lexicon(self._database), concept_name(name)
+        lexicon, name = read_lexicon(self._database), concept_name(name)
         if not re.fullmatch(r"\w[\w-]{0,79}", name) or name in KINDS:
             raise UsageError(
                 f"{name!r} cannot be a concept's name: use letters, digits and hyphens, and none of {', '.join(KINDS)}."
@@ -79,18 +66,20 @@ class Concepts:
             if above == name:
                 raise UsageError(f"{name} cannot be placed under itself.")
             above = lexicon[above].parent
-        self._store(Concept(name, description or old.description, parent, old.detector))
+        write_concept(self._database, Concept(name, description or old.description, parent, old.detector))
         return name
 
     def remove(self, name: str) -> None:
         """Take a concept out of the lexicon. Its children move up, and its labels are kept for its return."""
-        lexicon = Lexicon(self._database)
+        lexicon = read_lexicon(self._database)
         concept = lexicon.named(name)
         with self._database.transaction():
             for child in lexicon.values():
                 if child.parent == concept.name:
-                    self._store(Concept(child.name, child.description, concept.parent, child.detector))
-            self._store(concept, removed=True)
+                    write_concept(
+                        self._database, Concept(child.name, child.description, concept.parent, child.detector)
+                    )
+            write_concept(self._database, concept, removed=True)
 
     def _row(self, shot: str) -> int:
         if (row := self._library.snapshot().row_of(shot)) is None:
@@ -119,7 +108,7 @@ class Concepts:
                 write_labels(self._database, [Label(concept, *place, present, origin, box) for place in places])
 
     def labels(self, name: str | None = None) -> list[Label]:
-        return read_labels(self._database, name and Lexicon(self._database).named(name).name)
+        return read_labels(self._database, name and read_lexicon(self._database).named(name).name)
 
     def labels_by_shot(self, name: str) -> dict[str, Label]:
         snapshot = self._library.snapshot()
@@ -132,7 +121,7 @@ class Concepts:
         """Read a table of labels, adding the concepts that it names. Returns how many there were."""
         labels = labels_from_table(self._library.snapshot(), Path(path))
         with self._database.transaction():
-            for name in sorted({label.concept for label in labels} - Lexicon(self._database).keys()):
+            for name in sorted({label.concept for label in labels} - read_lexicon(self._database).keys()):
                 self.add(name)
             write_labels(self._database, labels)
         return len(labels)
@@ -143,7 +132,7 @@ class Concepts:
             snapshot = self._library.snapshot()
             concept = snapshot.lexicon.named(name)
             detector = None if method == "zero-shot" else train(snapshot, concept, method, **options)
-        self._store(Concept(concept.name, concept.description, concept.parent, detector))
+        write_concept(self._database, Concept(concept.name, concept.description, concept.parent, detector))
         return {"name": concept.name} | (detector.facts if detector else {"method": method})
 
     def proposals(self, name: str, count: int = 10, order: Literal["mixed", "likely", "unsure"] = "mixed") -> list[Hit]:
@@ -164,7 +153,7 @@ class Concepts:
         }
         mixed = np.column_stack([orders["unsure"], orders["likely"]]).ravel()
         chosen = list(dict.fromkeys(orders.get(order, mixed).tolist()))[:count]
-        return hits_of_rows(snapshot, rows[chosen], chances[chosen])
+        return snapshot.hits(rows[chosen], chances[chosen])
 
     def regions(self, shot: str) -> list[Box]:
         """The dominant regions of a shot's keyframe, to pick an object's from."""
@@ -186,7 +175,7 @@ class Concepts:
 
     def export_detectors(self, names: Iterable[str], path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write concepts with their detectors, as plain arrays, for another library."""
-        lexicon, facts, arrays = Lexicon(self._database), [], dict[str, np.ndarray]()
+        lexicon, facts, arrays = read_lexicon(self._database), [], dict[str, np.ndarray]()
         for concept in map(lexicon.named, names):
             facts.append(
                 [
@@ -224,7 +213,10 @@ class Concepts:
                     model = concept.detector.facts["model"]
                     raise UsageError(f"{concept.name} was trained on {model}, which this library does not use.")
                 name = self.add(concept.name, concept.description)
-                self._store(Concept(name, concept.description, Lexicon(self._database)[name].parent, concept.detector))
+                write_concept(
+                    self._database,
+                    Concept(name, concept.description, read_lexicon(self._database)[name].parent, concept.detector),
+                )
         return [concept.name for concept in concepts]
 
     def clusters(

@@ -3,9 +3,9 @@
 import platform
 import sqlite3
 
-from hybrid.concepts.directions import shipped_directions
+from hybrid.kit import Kit
 from hybrid.language.tables import word_table
-from hybrid.models.kit import Kit
+from hybrid.lexicon.directions import shipped_directions
 from hybrid.models.runtime import Model, Runtime, choose_device, converted_folder, processor_name
 from hybrid.progress import Report, silent
 from hybrid.settings import Settings, cache_folder, core_count

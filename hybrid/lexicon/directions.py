@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from hybrid.cache import fingerprint, made_once
-from hybrid.concepts.lexicon import shipped
+from hybrid.lexicon.concepts import shipped
 from hybrid.models.encoders import PictureEncoder
 from hybrid.progress import Progress
 

@@ -42,7 +42,7 @@ class BackgroundIndexer:
 
 
 def main() -> None:
-    from hybrid.library.library import Library
+    from hybrid.api.library import Library
 
     parent = claim_stdout()
     exit_with_parent()

@@ -2,19 +2,38 @@
 
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import numpy as np
+
+from hybrid.cache import fingerprint
 from hybrid.errors import UsageError, suggestion
-from hybrid.library.database import Database
-
-if TYPE_CHECKING:
-    from hybrid.concepts.detector import Detector
+from hybrid.packing import pack, unpack
 
 KINDS = ("event", "scene", "object")
+
+
+@dataclass(frozen=True, eq=False)
+class Detector:
+    """`facts` always has `method`, `positives`, `negatives`, `model`, and `validity` (None if unmeasured)."""
+
+    facts: dict[str, Any]
+    arrays: dict[str, np.ndarray]
+
+    def to_bytes(self) -> bytes:
+        return pack(self.facts, self.arrays)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Detector":
+        return cls(*unpack(data))
+
+    @cached_property
+    def identity(self) -> str:
+        return fingerprint(self.facts, *(array.tobytes() for array in self.arrays.values()))
 
 
 @dataclass(frozen=True)
@@ -24,12 +43,12 @@ class Concept:
     name: str
     description: str
     parent: str
-    detector: "Detector | None" = None
+    detector: Detector | None = None
 
 
 @cache
 def _shipped_file() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("lexicon.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(Path(__file__).with_name("shipped.toml").read_text(encoding="utf-8"))
 
 
 @cache
@@ -48,15 +67,9 @@ def concept_name(text: str) -> str:
 
 
 class Lexicon(dict[str, Concept]):
-    def __init__(self, database: Database) -> None:
-        super().__init__((concept.name, concept) for concept in shipped())
-        self.removed = set()
-        for name, description, parent, removed, packed in database.rows("SELECT * FROM concepts ORDER BY name"):
-            if removed:
-                self.pop(name, None)
-                self.removed.add(name)
-            else:
-                self[name] = Concept(name, description, parent, _detector(packed))
+    def __init__(self, own: Iterable[Concept], removed: set[str]) -> None:
+        super().__init__((concept.name, concept) for concept in (*shipped(), *own) if concept.name not in removed)
+        self.removed = removed
 
     def named(self, text: str) -> Concept:
         name = concept_name(text)
@@ -83,11 +96,3 @@ class Lexicon(dict[str, Concept]):
 
 def is_background(name: str) -> bool:
     return name in _shipped_file()["background"]
-
-
-def _detector(packed: bytes | None) -> "Detector | None":
-    if packed is None:
-        return None
-    from hybrid.concepts.detector import Detector
-
-    return Detector.from_bytes(packed)
