@@ -11,6 +11,7 @@ from hybrid.speech.tokens import words_of
 LANGUAGES = frozenset("bg cs da de el en es et fi fr hr hu it lt lv mt nl pl pt ro ru sk sl sv uk".split())
 _FRAME_SECONDS = 0.08
 _MOST_TOKENS_IN_A_FRAME = 10
+_LEAST_SURE = 0.3  # the mean chance of a piece's tokens; speech is far above it, and a word made of a noise below
 
 
 class Parakeet:
@@ -31,13 +32,13 @@ class Parakeet:
         return features.astype(np.float32)
 
     def _decode(self, frames: np.ndarray) -> list[tuple[int, float, float]]:
-        """Greedy decoding: each step names a token, or a blank, and how many frames to move on."""
+        """Greedily, each step names a token, or a blank, and how many frames to move on. A guess gives none."""
         facts, step = self.model.facts, self.model.network("step")
         blank, lookahead = facts["blank"], facts["lookahead"]
         padded = np.pad(frames, ((0, lookahead), (0, 0)))
         state, token = np.zeros(facts["state"], np.float32), blank
         tokens: list[tuple[int, float, float]] = []
-        at = stayed = 0
+        at, stayed, sureness = 0, 0, 0.0
         while at < len(frames):
             base = at
             advanced, logits, lengths = step(np.array([token]), state, padded[base : base + lookahead])
@@ -48,8 +49,9 @@ class Parakeet:
                     at, stayed = at + max(length, 1), 0
                     continue
                 tokens.append((chosen, at * _FRAME_SECONDS, (at + max(length, 1)) * _FRAME_SECONDS))
+                sureness += 1 / float(np.exp(logits[at - base] - logits[at - base, chosen]).sum())
                 stayed = 0 if length else stayed + 1
                 at += length or stayed >= _MOST_TOKENS_IN_A_FRAME
                 state, token = advanced, chosen
                 break
-        return tokens
+        return tokens if sureness >= _LEAST_SURE * len(tokens) else []
