@@ -64,7 +64,7 @@ class Row:
         return UsageError(f"{self.place}: {cause}")
 
     def time(self, column: str) -> float:
-        if (seconds := parse_time(self[column])) is None:
+        if (seconds := parse_time(unicodedata.normalize("NFKC", self[column]))) is None:
             raise self.mistake(f"{column} is {self[column]!r}, not a time such as 80.5 or 1:20.5")
         return seconds
 

@@ -3,7 +3,7 @@
 import datetime
 import re
 
-_NUMBER = r"(\d{1,9}(?:[.,]\d{1,30})?|\.\d{1,30})"
+_NUMBER = r"(\d{1,9}(?:[.,]\d{1,30})?(?:e[-+]?0?\d)?|\.\d{1,30})"
 _CLOCK = re.compile(rf"(?:(?:(\d{{1,6}}):)?(\d{{1,6}}):)?{_NUMBER}", re.ASCII)
 _UNITS = re.compile(
     rf"(?:{_NUMBER} ?h(?:ours?|rs?)? ?)?(?:{_NUMBER} ?m(?:in(?:ute)?s?)? ?)?(?:{_NUMBER} ?(?:s(?:ec(?:ond)?s?)?)?)?",
@@ -23,7 +23,9 @@ def parse_time(text: str) -> float | None:
 
 def parse_day(text: str) -> str | None:
     """The first day of `2024`, `2024-03` or `2024-03-01`, with or without a time after it, in ISO form."""
-    match = re.fullmatch(r"(\d{4})(?:[-:/.]?(\d\d?)(?:[-:/.]?(\d\d?))?)?(?:[T ].*)?", text.strip(), re.ASCII)
+    # Without marks a date has all its digits, so that a spreadsheet's count of days is not taken for one.
+    marked = re.sub(r"^(\d{4})(\d\d)(\d\d)?(?!\d)", lambda parts: "-".join(filter(None, parts.groups())), text.strip())
+    match = re.fullmatch(r"(\d{4})(?:[-:/.](\d\d?)(?:[-:/.](\d\d?))?)?(?:[T ].*)?", marked, re.ASCII)
     try:
         return match and datetime.date(*(int(part or 1) for part in match.groups())).isoformat()
     except ValueError:

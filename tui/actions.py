@@ -94,6 +94,8 @@ ACTIONS: dict[str, list[Action]] = {
     ],
     "Basket": [
         Action("e", "export", "Export the basket", "Export"),
+        Action("less_than_sign,shift+left", "shift(-1)", "Move the moment earlier", "Move"),
+        Action("greater_than_sign,shift+right", "shift(1)", "Move it later in the basket"),
         Action("X", "empty", "Empty the basket", "Empty"),
     ],
     "Compare": [Action("s", "take", "Go on searching with this method's query", "Search with it")],

@@ -143,7 +143,7 @@ def _place(snapshot: Snapshot, row: Row, by_digest: dict[str, int]) -> tuple[int
     file = by_digest.get(row["digest"]) or getattr(snapshot.finder.find(row["file"], row.place), "id", None)
     if file is None:
         raise row.mistake(f"no indexed file is called {row['file']!r}")
-    if not row["start"]:
+    if not row["start"] and not row["end"]:
         return file, 0.0, snapshot.info(file).info.duration
     start, end = row.time("start"), row.time("end" if row["end"] else "start")
     if end < start:

@@ -53,4 +53,6 @@ def _day(row: Row, orders: set[str]) -> str:
             return datetime.datetime.strptime(text, layout).date().isoformat()
         except ValueError:
             continue
+    if re.fullmatch(r"\d{5}(?:[.,]\d+)?", text):
+        raise row.mistake(f"the date {text} is a spreadsheet's count of days; format that column as dates")
     raise row.mistake(f"{row['date']!r} is not a date such as 2024-03-01")

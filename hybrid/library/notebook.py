@@ -1,5 +1,6 @@
 """What a searcher keeps: past queries, named searches, and a basket of moments."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from hybrid.library.database import Database
@@ -35,7 +36,7 @@ class Notebook:
         self._database.rows("DELETE FROM searches WHERE name = ?", name)
 
     def basket(self) -> list[Clip]:
-        """The collected moments, in the order in which they were collected."""
+        """The collected moments, in the order in which they were collected or arranged."""
         rows = self._database.rows("SELECT file, start, end, time FROM basket ORDER BY rowid")
         return [
             Clip(found.path, start, end, time, file=file)
@@ -52,6 +53,13 @@ class Notebook:
         self._database.rows(
             "DELETE FROM basket WHERE file = ? AND start = ? AND end = ?", moment.file, moment.start, moment.end
         )
+
+    def arrange(self, moments: "Iterable[Hit | Clip]") -> None:
+        """Put these at the end of the basket, in this order."""
+        with self._database.transaction():
+            for moment in moments:
+                self.discard(moment)
+                self.collect(moment)
 
     def preference(self, name: str) -> str | None:
         value: str | None = self._database.meta(f"preference {name}")

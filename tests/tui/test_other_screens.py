@@ -19,12 +19,13 @@ async def test_the_basket_outlasts_queries_and_restarts_and_is_exported(library,
     async with opened(library) as user:
         await user.sees("3 in the basket")
         await user.press("escape", "B")
-        await user.sees("3 moments")
-        await user.press("right", "b", "e")
+        await user.sees("3 moments", ".0 s")
+        await user.press("right", "b", "right", "<", "<", "e")
         await user.enter(str(tmp_path / "cut.otio"))
         await user.sees("Wrote")
     clips = otio.adapters.read_from_file(str(tmp_path / "cut.otio")).video_tracks()[0]
-    assert [clip.name for clip in clips] == ["museum.mp4", "morning.mp4"]
+    assert [clip.name for clip in clips] == ["morning.mp4", "museum.mp4"]
+    assert [clip.file for clip in library.notebook.basket()] == [1, 2]
 
 
 async def test_topics_are_judged_and_compared(library, opened, tmp_path):

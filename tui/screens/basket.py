@@ -42,6 +42,12 @@ class BasketScreen(MomentsPage[None], places=("A moment", "Basket", "Other scree
         length = f"{plural(len(kept), 'moment')}, {hybrid.clock(sum(hit.end - hit.start for hit in kept))} in all"
         self._status.say(plain(length if self._hits else "It is empty. Press b on a hit to keep it."))
 
+    def action_shift(self, step: int) -> None:
+        if 0 <= (to := self._gallery.cursor + step) < len(self._hits):
+            self._hits.insert(to, self._hits.pop(to - step))
+            self.attempt(self.engine.keep(self.library.notebook.arrange, self._kept()))
+            self._gallery.show(Pages.of(self._hits), to)
+
     def action_export(self) -> None:
         self.export(self._kept(), "basket.mp4")
 

@@ -64,11 +64,13 @@ class Caption(Widget):
         found = score_of(hit) + plain(" ".join(leading_channels(hit)), "$text-accent")
         if height < 3 and hit.marks:
             found += " " + snippet_of(hit, width - found.cell_length)
+        # A moment in the basket is a stretch of time, not a shot.
+        name = hit.shot or (f"{hit.end - hit.start:.1f} s" if hit.end else "")
         lines = [
             sides(self.badge + plain(file_name(hit.path), "bold"), plain(when), width),
-            sides(found, plain("offline" if hit.offline else hit.shot * (width > 44), "$foreground-muted"), width)
+            sides(found, plain("offline" if hit.offline else name * (width > 44), "$foreground-muted"), width)
             if hit.channels or hit.offline or width > 44
-            else plain(hit.shot, "$foreground-muted"),
+            else plain(name, "$foreground-muted"),
         ]
         room = max(height - 2, 0) * width - 8 * (height > 3)
         if room and hit.snippet:

@@ -57,6 +57,15 @@ def test_labels_and_detectors_travel_to_another_library(library, indexed_samples
             other.concepts.import_detectors(tmp_path / "labels.csv")
 
 
+def test_a_label_with_an_end_needs_a_start_in_any_of_a_spreadsheets_forms(library, tmp_path):
+    (tmp_path / "labels.csv").write_text("concept,file,start,end\ncat,morning,5.5E+00,７．５\n", "utf-8")
+    library.concepts.import_labels(tmp_path / "labels.csv")
+    assert [(label.start, label.end) for label in library.concepts.labels()] == [(5.5, 7.5)]
+    (tmp_path / "labels.csv").write_text("concept,file,start,end\ncat,morning,,7.5\n")
+    with pytest.raises(hybrid.UsageError, match="line 2: start is ''"):
+        library.concepts.import_labels(tmp_path / "labels.csv")
+
+
 def test_a_bad_row_names_its_line_and_imports_nothing(library, tmp_path):
     (tmp_path / "labels.csv").write_text("Concept;Shot;Present\ncat;shot1_2;TRUE\ncat;shot9_9;no\n")
     with pytest.raises(hybrid.UsageError, match="line 3: there is no shot shot9_9"):

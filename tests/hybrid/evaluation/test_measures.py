@@ -121,3 +121,11 @@ def test_runs_are_fused_and_pooled():
     assert dict(evaluation.fuse(runs, "sum").rankings["t"]) == pytest.approx({"b": 0.7, "a": 0.45, "c": 0.1})
     assert evaluation.fuse(runs, "not").rankings["t"] == [("a", 0.9)]
     assert evaluation.pool(runs, 1).relevance == {"t": {"a": -1, "b": -1}}
+
+
+@pytest.mark.parametrize(("topics", "told"), [(5, True), (6, False)])
+def test_too_few_topics_for_significance_are_pointed_out(topics, told):
+    judgements = evaluation.Judgements({str(topic): {"a": 1} for topic in range(topics)})
+    runs = [evaluation.Run(name, {topic: [(name, 1)] for topic in judgements.relevance}) for name in "ab"]
+    comparison = evaluation.compare(judgements, runs)
+    assert any("so few topics" in note for note in comparison.notes) == told == (comparison.pairs[0]["p_holm"] > 0.05)

@@ -86,6 +86,23 @@ def test_timelines_keep_drop_frame_source_timecode(sources, tmp_path, name):
         assert "FCM: DROP FRAME" in path.read_text("utf-8")
 
 
+@pytest.mark.parametrize("name", ["cut.otio", "cut.xml"])
+def test_a_timeline_of_mixed_rates_has_its_length_and_its_sound_in_step(sources, tmp_path, name):
+    moments = [clip(sources, 1, 25, 50), clip(sources, 2, 30, 30), clip(sources, 1, 100, 25)]
+    [path] = hybrid.export(sources, moments, tmp_path / name)
+    timeline = otio.adapters.read_from_file(str(path))
+    assert timeline.duration().to_seconds() == pytest.approx(4, abs=0.01)
+    heard = [
+        (one.range_in_parent().start_time, one.source_range.start_time)
+        for one in timeline.audio_tracks()[0].find_clips()
+    ]
+    assert [time.to_seconds() for pair in heard for time in pair] == pytest.approx([0, 1, 3, 4], abs=0.01)
+    if name.endswith("xml"):
+        sequence = ElementTree.parse(path).find("sequence")
+        assert [sequence.findtext(place) for place in ("duration", "media/video/format//width")] == ["100", "320"]
+        assert [file.findtext("rate/timebase") for file in sequence.iter("file") if len(file)] == ["25", "30"]
+
+
 def test_a_playlist_quotes_its_paths_by_length(sources, tmp_path):
     [path] = hybrid.export(sources, [clip(sources, 1, 25, 50)], tmp_path / "list.mpv.edl")
     length, rest = re.fullmatch(rb"# mpv EDL v0\n%(\d+)%(.*)\n", path.read_bytes()).groups()

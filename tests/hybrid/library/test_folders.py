@@ -108,6 +108,9 @@ def test_a_catalogue_feeds_the_filters(library, tmp_path):
     (tmp_path / "list.csv").write_text("file,date\nspace.mp4,01/02/2024\n")
     with pytest.raises(hybrid.UsageError, match=r"line 2.*day first or month first"):
         library.import_catalogue(tmp_path / "list.csv")
+    (tmp_path / "list.csv").write_text("file,date\nspace.mp4,44279\n")
+    with pytest.raises(hybrid.UsageError, match=r"line 2.*count of days"):
+        library.import_catalogue(tmp_path / "list.csv")
 
 
 def test_a_newer_format_is_refused_and_left_untouched(bare):
