@@ -8,6 +8,8 @@ _LANGUAGES = ("en", "fr", "de", "es", "it", "pt", "nl", "da")
 
 
 class _Form:
+    __slots__ = ("_after_pause", "_form")
+
     def __init__(self, form: str, after_pause: bool) -> None:
         self._form, self._after_pause = form, after_pause
 

@@ -1,8 +1,10 @@
 """Opening a media file, and its decoded frames on one clock."""
 
 import contextlib
+import math
 import os
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain, islice
 from typing import Any
 
@@ -37,6 +39,7 @@ class Media:
             raise MediaError("not a recording, or cut off before its index") from None
         self.origin: float = (self.container.start_time or 0) / av.time_base
         self.damage = self._packets_read = self._bytes_reached = 0
+        self._path, self._picture_offsets = path, list[float]()
         self._may_jump = bool(self.container.format.flags & Flags.ts_discont.value)
 
     def __enter__(self) -> "Media":
@@ -179,7 +182,7 @@ class Media:
                 if self._may_jump and packet.dts is not None:
                     drift = 0 if expected is None else packet.dts + offset - expected
                     if not -0.5 < drift * stream.time_base < _LONGEST_GAP:
-                        offset -= drift
+                        offset = self._offset_after_jump(stream, offset - drift)
                     packet.dts += offset
                     packet.pts = None if packet.pts is None else packet.pts + offset
                     expected = packet.dts + (packet.duration or 0)
@@ -187,6 +190,22 @@ class Media:
         except av.FFmpegError:
             self.damage += 1
         yield None
+
+    def _offset_after_jump(self, stream: Any, seamless: int) -> int:
+        """The picture goes on seamlessly. Sound moves as the picture did, or each jump would put it out of step."""
+        seconds = float(seamless * stream.time_base)
+        if stream.type == "video":
+            self._picture_offsets.append(seconds)
+            return seamless
+        nearest = min(self._every_picture_offset, key=lambda offset: abs(offset - seconds), default=math.inf)
+        return round(nearest / stream.time_base) if abs(nearest - seconds) < _LONGEST_GAP else seamless
+
+    @cached_property
+    def _every_picture_offset(self) -> list[float]:
+        with Media(self._path) as other:
+            if picture := other.picture_stream():
+                other.last_packet_end(picture)
+            return other._picture_offsets
 
 
 def _pixels(stream: Any) -> int:

@@ -131,6 +131,10 @@ def read_photo(path: str, longest: int) -> np.ndarray:
         upright = ImageOps.exif_transpose(photo)
         if upright.mode.startswith("I;16"):
             upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+        elif upright.mode in ("I", "F"):  # measurements, with no agreed white
+            upright = Image.fromarray(
+                cv2.normalize(np.asarray(upright), np.empty(0), 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)
+            )
         if upright.has_transparency_data:
             upright = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright.convert("RGBA"))
         return shrunk(np.asarray(upright.convert("RGB")), longest)

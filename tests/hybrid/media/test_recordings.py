@@ -152,6 +152,12 @@ def test_photographs_are_upright_and_transparency_is_white(media):
     assert thumbnail(media / "logo.png").min() > 245
 
 
+@pytest.mark.parametrize("white", [np.uint16(65535), np.int32(100_000), np.float32(1)])
+def test_photographs_with_deep_greys(media, white):
+    Image.fromarray(np.tile(np.linspace(0, white, 64), (64, 1)).astype(white.dtype)).save(media / "scan.tif")
+    assert thumbnail(media / "scan.tif").mean() == pytest.approx(128, abs=3)
+
+
 def test_cover_art_is_not_a_scene(media):
     def attach(output):
         output.streams.video[0].disposition = av.stream.Disposition.attached_pic
@@ -161,12 +167,20 @@ def test_cover_art_is_not_a_scene(media):
     assert (record.info.kind, record.frame_times, len(record.shots)) == ("audio", None, 2)
 
 
-def first_beep(path, track=None):
+def first_beep(path, track=None, after=0):
     with Media(str(path)) as opened:
         for time, run in stereo_runs(opened, opened.sound_stream(track), 16_000):
-            if len(loud := np.flatnonzero(np.abs(mono(run)) > 0.05)):
+            if time >= after and len(loud := np.flatnonzero(np.abs(mono(run)) > 0.05)):
                 return round(time + loud[0] / 16_000, 1)
     return None
+
+
+@pytest.mark.parametrize("seconds_of_sound", [3, 4, 4.7])
+def test_sound_stays_with_the_picture_across_jumps_in_a_captures_clock(media, seconds_of_sound):
+    part = write_video(media / "part.ts", TWO_SHOTS, sounds=[beeps(seconds_of_sound, 2)]).read_bytes()
+    (path := media / "joined.ts").write_bytes(3 * part)
+    assert starts(path)[5] == pytest.approx(10, abs=0.05)
+    assert first_beep(path, after=7) == 10
 
 
 @pytest.mark.parametrize("gains", [(1, 0), (0, 1), (1, -1), (0, 0, 1, 0, 0, 0)])
