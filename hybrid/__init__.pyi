@@ -41,7 +41,7 @@ from .settings import Settings as Settings
 from .settings import settings_path as settings_path
 from .speech.captions import captions as captions
 from .speech.captions import cues_of as cues_of
-from .textfiles import csv_text as csv_text
+from .tables import csv_text as csv_text
 from .textfiles import new_file as new_file
 from .textfiles import printable as printable
 from .times import clock as clock

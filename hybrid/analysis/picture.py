@@ -15,6 +15,7 @@ from hybrid.errors import MediaError
 from hybrid.features.descriptors import describe, motion_activity
 from hybrid.kit import Kit
 from hybrid.media.container import Media
+from hybrid.media.decoding import timed_frames
 from hybrid.media.pictures import Viewer, read_photo, thumbnail, without_bars
 from hybrid.records import FrameBlock, MediaInfo, Record, Shot
 from hybrid.shots.detector import Boundary, BoundarySource, Detector, GivenBoundaries
@@ -139,7 +140,7 @@ def scan_video(job: Job, kit: Kit, advance: Callable[[float], None], clip: tuple
             )
 
         first, last = clip or (0, math.inf)
-        wanted = takewhile(lambda timed: timed[0] <= last, media.frames(stream, first))
+        wanted = takewhile(lambda timed: timed[0] <= last, timed_frames(media, stream, first))
         shown = (timed for timed in wanted if timed[1] > first)
         with closing(_read_ahead(shown, min(_PIXELS_AHEAD // (size + 1) + 1, 64))) as ahead:
             for time, end, frame in ahead:

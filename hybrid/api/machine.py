@@ -6,7 +6,8 @@ import sqlite3
 from hybrid.kit import Kit
 from hybrid.language.tables import word_table
 from hybrid.lexicon.directions import shipped_directions
-from hybrid.models.runtime import Model, Runtime, choose_device, converted_folder, processor_name
+from hybrid.models.processor import processor_name
+from hybrid.models.runtime import Model, Runtime, choose_device, converted_folder
 from hybrid.progress import Report, silent
 from hybrid.settings import Settings, cache_folder, core_count
 

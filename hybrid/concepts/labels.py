@@ -13,7 +13,7 @@ from hybrid.library.database import Database
 from hybrid.library.files import read_files
 from hybrid.library.snapshot import Snapshot
 from hybrid.records import Box
-from hybrid.textfiles import Row, csv_text, read_table
+from hybrid.tables import Row, csv_text, read_table
 
 ORIGINS = ("given", "confirmed", "imported")
 _TRUTHS = dict.fromkeys(

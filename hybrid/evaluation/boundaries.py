@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybrid.errors import UsageError
-from hybrid.textfiles import Row, find_table, read_text
+from hybrid.tables import Row, find_table
+from hybrid.textfiles import read_text
 
 TOLERANCE = 2  # frames
 _COLUMNS = {"first_frame": ("first",), "last_frame": ("last",), "kind": ("type",), "start": (), "transition": ()}

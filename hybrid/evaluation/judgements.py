@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from hybrid.errors import UsageError
 from hybrid.evaluation.lines import mistake, number, records, topic_id
-from hybrid.textfiles import Row, find_table, read_text
+from hybrid.tables import Row, find_table
+from hybrid.textfiles import read_text
 
 if TYPE_CHECKING:
     from hybrid.api.library import Library

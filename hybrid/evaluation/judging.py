@@ -8,7 +8,8 @@ from hybrid.errors import UsageError
 from hybrid.evaluation.judgements import Judgements, read_judgements
 from hybrid.evaluation.runs import DEPTH, Run, read_run
 from hybrid.evaluation.topics import Topic, read_topics
-from hybrid.textfiles import csv_text, new_file, read_table
+from hybrid.tables import csv_text, read_table
+from hybrid.textfiles import new_file
 
 
 class JudgingSession:

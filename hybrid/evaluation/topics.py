@@ -14,7 +14,8 @@ from typing import Any
 from hybrid.errors import UsageError
 from hybrid.evaluation.lines import is_heading, mistake, topic_id
 from hybrid.query.tree import Example
-from hybrid.textfiles import column_key, find_table, read_text
+from hybrid.tables import column_key, find_table
+from hybrid.textfiles import read_text
 from hybrid.times import parse_time
 
 _COLUMNS = {

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from hybrid.errors import HybridError, UsageError
 from hybrid.exporting.clips import STILL_SECONDS, Cut
+from hybrid.exporting.playlists import write_playlist
 from hybrid.library.files import File
 from hybrid.progress import Progress
 from hybrid.records import Clip
@@ -90,10 +91,12 @@ def _write(
         from hybrid.exporting.pictures import write_sheet
 
         write_sheet(library, [clip for clip, _ in cuts], output.stem, draft)
+    elif form == "playlist":
+        write_playlist(cuts, draft)
     else:
-        from hybrid.exporting.timelines import write_playlist, write_timeline
+        from hybrid.exporting.timelines import write_timeline
 
-        (write_playlist if form == "playlist" else write_timeline)(cuts, printable(output.stem), draft)
+        write_timeline(cuts, printable(output.stem), draft)
 
 
 def _cut(moment: "Hit | Clip", file: File, pad: float, words: bool) -> Cut:

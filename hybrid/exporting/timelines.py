@@ -1,6 +1,5 @@
-"""Timelines and playlists that link to the original files."""
+"""Timelines that link to the original files."""
 
-import os
 import re
 from fractions import Fraction
 from pathlib import Path
@@ -68,18 +67,3 @@ def _edl(cuts: list[Cut], name: str, rate: float) -> str:
         ]
         position += source.duration
     return "\n".join(lines) + "\n"
-
-
-def write_playlist(cuts: list[Cut], name: str, path: Path) -> None:
-    """For mpv: one seamless `.edl`, or an `.m3u` with an entry for each clip."""
-    # A path is quoted by its length, so no character in it is syntax.
-    segments = [
-        b"%%%d%%%s,%.6f,%.6f" % (len(raw := os.fsencode(clip.path)), raw, clip.start, clip.end - clip.start)
-        for clip, _ in cuts
-    ]
-    if path.suffix.lower() == ".edl":
-        path.write_bytes(b"\n".join([b"# mpv EDL v0", *segments, b""]))
-    elif any(b"\n" in segment or b"\r" in segment for segment in segments):
-        raise HybridError("An .m3u cannot hold a file name with a line break. Export as .mpv.edl.")
-    else:
-        path.write_bytes(b"\n".join([b"#EXTM3U", *(b"edl://" + segment for segment in segments), b""]))

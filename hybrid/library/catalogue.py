@@ -7,7 +7,7 @@ from pathlib import Path
 
 from hybrid.library.database import Database
 from hybrid.library.files import FileFinder, read_files
-from hybrid.textfiles import Row, read_table
+from hybrid.tables import Row, read_table
 from hybrid.times import parse_day
 
 FILE_COLUMN = ("path", "filename", "video", "name", "recording", "clip")

@@ -7,6 +7,7 @@ import av
 import numpy as np
 
 from hybrid.media.container import Media
+from hybrid.media.decoding import timed_frames
 
 
 def stereo_runs(media: Media, stream: Any, rate: int, start: float = 0.0) -> Iterator[tuple[float, np.ndarray]]:
@@ -15,7 +16,7 @@ def stereo_runs(media: Media, stream: Any, rate: int, start: float = 0.0) -> Ite
     shape: tuple[object, ...] = ()
     run: list[np.ndarray] = []
     began = expected = 0.0
-    for time, end, frame in media.frames(stream, start):
+    for time, end, frame in timed_frames(media, stream, start):
         arriving = (frame.format.name, frame.layout.name, frame.sample_rate)
         if run and (arriving != shape or abs(time - expected) > 0.04 or time - began > 2):
             yield began, np.concatenate(run, 1)

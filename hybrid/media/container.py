@@ -1,11 +1,9 @@
-"""Opening a media file, and its decoded frames on one clock."""
+"""Opening a media file, and reading its packets on one clock."""
 
-import contextlib
 import math
 import os
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain, islice
 from typing import Any
 
 import av
@@ -22,8 +20,6 @@ _FORMATS = (
     "mpegvideo,mxf,nut,ogg,rm,w64,wav,yuv4mpegpipe"
 )
 _LONGEST_GAP = 10.0
-# How far before a wanted time to seek. What an index calls a keyframe may give its first picture much later.
-_LEADS = (0.3, 3.0, 30.0, 300.0, RECORDING_SECONDS)
 
 
 class Media:
@@ -40,7 +36,7 @@ class Media:
         self.origin: float = (self.container.start_time or 0) / av.time_base
         self.damage = self._packets_read = self._bytes_reached = 0
         self._path, self._picture_offsets = path, list[float]()
-        self._may_jump = bool(self.container.format.flags & Flags.ts_discont.value)
+        self.may_jump = bool(self.container.format.flags & Flags.ts_discont.value)
 
     def __enter__(self) -> "Media":
         return self
@@ -79,8 +75,16 @@ class Media:
 
     def _goes_on_in_other_tracks(self) -> bool:
         """Captures of two channels, joined end to end. PyAV sees only the tracks that a file begins with."""
+        if self.container.format.name != "mpegts" or not self._ended_early():
+            return False
+        with Media(self._path) as other:
+            if sound := other.sound_stream():
+                other.last_packet_end(sound)
+            return other._ended_early()
+
+    def _ended_early(self) -> bool:
         unread, a_packet = self.container.size - self._bytes_reached, self._bytes_reached / max(self._packets_read, 1)
-        return bool(self.container.format.name == "mpegts" and unread > max(self._bytes_reached / 10, 30 * a_packet))
+        return bool(unread > max(self._bytes_reached / 10, 30 * a_packet))
 
     def _breaks_off(self, stream: Any) -> bool:
         name = self.container.format.name
@@ -88,14 +92,14 @@ class Media:
 
     def last_packet_end(self, stream: Any) -> float:
         """Where `stream` really ends, found without decoding it."""
-        timed = (packet for packet in self._packets(stream) if packet is not None and packet.pts is not None)
+        timed = (packet for packet in self.packets(stream) if packet is not None and packet.pts is not None)
         ticks = max((packet.pts + (packet.duration or 0) for packet in timed), default=None)
         end = 0.0 if ticks is None else float(ticks * stream.time_base) - self.origin
         return min(max(end, 0.0), RECORDING_SECONDS)
 
     def _stated_end(self, stream: Any) -> float | None:
         """Where the file's header says that `stream` ends, if it knows rather than guesses."""
-        if self._may_jump or self.container.duration_estimation_method == "bitrate":
+        if self.may_jump or self.container.duration_estimation_method == "bitrate":
             return None
         if self.container.format.name == "avi" and stream.type == "video":
             return float(stream.frames * stream.time_base)
@@ -104,71 +108,7 @@ class Media:
         tagged = parse_time(stream.metadata.get("DURATION", ""))
         return tagged - self.origin if tagged else None
 
-    def frames(self, stream: Any, start: float = 0.0) -> Iterator[tuple[float, float, Any]]:
-        """Each frame with its start and end, from one at or before `start`. Damage is counted."""
-        if start <= _LEADS[0]:
-            return self._timed(stream, self._packets(stream))
-        if self._may_jump:
-            return self._timed(stream, self._skimmed(stream, start))
-        # A decoder may learn from the first packet how to read the rest, as it does for old x264.
-        with contextlib.suppress(av.FFmpegError):
-            stream.codec_context.decode(next(self._packets(stream)))
-        for lead in _LEADS:
-            with contextlib.suppress(av.FFmpegError):
-                target = int((start - lead + self.origin) / stream.time_base)
-                self.container.seek(max(target, stream.start_time or 0), stream=stream)
-            first = list(islice(frames := self._timed(stream, self._packets(stream)), 1))
-            if lead >= start or (first and first[0][0] <= start):
-                break
-        return chain(first, frames)
-
-    def _timed(self, stream: Any, packets: Iterator[Any]) -> Iterator[tuple[float, float, Any]]:
-        tick, end, latest = float(stream.time_base), 0.0, -1.0
-        is_video = stream.type == "video"
-        usual_length = float(1 / stream.guessed_rate) if is_video and stream.guessed_rate else 0.04
-        # AVI has only decoding times, which run ahead by as many frames as the decoder holds back.
-        held_back = stream.codec_context.reorder_depth if is_video and self.container.format.name == "avi" else 0
-        for frame in self._decoded(stream, packets):
-            stamp = frame.dts if held_back else frame.pts
-            time = end if stamp is None else stamp * tick - self.origin - held_back * usual_length
-            if is_video:
-                time = max(time, 0.0) if time > latest else end
-                length = frame.duration * tick or usual_length
-            else:
-                length = frame.samples / frame.sample_rate
-            if time > RECORDING_SECONDS:
-                raise MediaError(f"longer than the limit of {RECORDING_SECONDS // 3600} hours")
-            latest, end = time, time + length
-            yield time, end, frame
-
-    def _decoded(self, stream: Any, packets: Iterator[Any]) -> Iterator[Any]:
-        began, decode = False, stream.codec_context.decode
-        for packet in packets:
-            try:
-                frames = decode(packet)
-            except av.FFmpegError:
-                # A capture may begin between keyframes, which is no damage.
-                self.damage += began
-                continue
-            for frame in frames:
-                self.damage += began and frame.is_corrupt
-                began = True
-                yield frame
-
-    def _skimmed(self, stream: Any, start: float) -> Iterator[Any]:
-        """Packets from two keyframes before `start`, for formats that have no index and whose times may repeat."""
-        target, packets = int((start + self.origin) / stream.time_base), self._packets(stream)
-        earlier: list[Any] = []
-        recent: list[Any] = []
-        for packet in packets:
-            if packet is not None and packet.is_keyframe:
-                earlier, recent = recent, []
-            recent.append(packet)
-            if packet is None or (packet.dts or 0) >= target:
-                break
-        return chain(earlier, recent, packets)
-
-    def _packets(self, stream: Any) -> Iterator[Any]:
+    def packets(self, stream: Any) -> Iterator[Any]:
         """Packets with jumps in their times closed up, then None to drain the decoder."""
         for other in self.container.streams:
             other.discard = Discard.default if other.index == stream.index else Discard.all
@@ -179,7 +119,7 @@ class Media:
                     continue
                 self._packets_read += 1
                 self._bytes_reached = packet.pos or self._bytes_reached
-                if self._may_jump and packet.dts is not None:
+                if self.may_jump and packet.dts is not None:
                     drift = 0 if expected is None else packet.dts + offset - expected
                     if not -0.5 < drift * stream.time_base < _LONGEST_GAP:
                         offset = self._offset_after_jump(stream, offset - drift)

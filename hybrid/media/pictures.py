@@ -13,6 +13,7 @@ from PIL import Image, ImageOps
 from hybrid.errors import MediaError
 from hybrid.limits import PICTURE_PIXELS
 from hybrid.media.container import Media
+from hybrid.media.decoding import timed_frames
 
 Image.MAX_IMAGE_PIXELS = PICTURE_PIXELS
 _PHOTO_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "AVIF", "GIF")
@@ -148,7 +149,7 @@ def pictures_from(path: str, start: float, longest: int) -> Generator[tuple[floa
         stream.codec_context.thread_type = "AUTO"
         viewer = Viewer(stream)
         shown = None
-        for time, end, frame in media.frames(stream, start):
+        for time, end, frame in timed_frames(media, stream, start):
             if shown and time > start + 1e-4:
                 yield shown[0], time, viewer.picture(shown[2], longest)
             shown = (time, end, frame)

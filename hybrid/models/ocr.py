@@ -8,7 +8,8 @@ import rapidocr
 from rapidocr.ch_ppocr_det.utils import DBPostProcess
 from rapidocr.ch_ppocr_rec.utils import CTCLabelDecode
 
-from hybrid.models.runtime import Runtime, compile_network, openvino_core
+from hybrid.models.processor import compile_network, openvino_core
+from hybrid.models.runtime import Runtime
 
 _MODELS = Path(rapidocr.__file__).parent / "models"
 _GLANCE_SIDE = 448

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hybrid.errors import UsageError
-from hybrid.textfiles import Row, find_table, read_text
+from hybrid.tables import Row, find_table
+from hybrid.textfiles import read_text
 
 _COLUMNS = {
     "file": ("video", "path", "filename", "name"),

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from hybrid.models.runtime import Runtime, compile_network
+from hybrid.models.processor import compile_network
+from hybrid.models.runtime import Runtime
 
 FRAME, _CONTEXT = 512, 64  # samples
 _SETTLING = 8  # frames that the detector hears before its answers count

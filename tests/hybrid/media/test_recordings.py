@@ -81,6 +81,7 @@ def test_a_capture_that_goes_on_in_other_tracks_is_reported_as_partial(media):
     parts = [write_video(media / "part.ts", take(1, 50), mpegts_start_pid=pid).read_bytes() for pid in ("256", "768")]
     (media / "joined.ts").write_bytes(b"".join(parts))
     assert analysed(media / "joined.ts").problems == ["its picture ends at 0:02, well before the file does"]
+    assert analysed(write_video(media / "whole.ts", take(1, 25), sounds=[beeps(9, *range(8))])).problems == []
 
 
 @pytest.mark.parametrize(
