@@ -41,7 +41,7 @@ def okapi(bench: Bench) -> Iterator[Result]:
     index, gap = speech_index(library.snapshot()), 0.0
     for topic in topics:
         keys = list({key_of(token.term, "en") for token in index.tokens(topic.text, "en") if token.term})
-        ours = index.okapi.scores([index.postings.find(key) for key in keys])[0]
+        ours = index.okapi.scores(keys)[0]
         gap = max(gap, float(np.abs(ours - index.okapi.reference_scores(keys)).max()))
     yield Result("The largest difference from rank-bm25's score", f"{gap:.0e}", "", "none", gap < 1e-9)
 
