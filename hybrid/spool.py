@@ -23,6 +23,7 @@ class Spool(Generic[T]):
         for item in items:
             self._file.seek(self._edges[-1])
             pickle.dump(item, self._file)
+            self._file.flush()  # so that a full disk is met here, and not by a reader
             self._edges.append(self._file.tell())
 
     def __len__(self) -> int:
