@@ -1,5 +1,6 @@
 """What a file says about itself."""
 
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -45,7 +46,8 @@ def probe(path: str) -> MediaInfo:
         def tag(*names: str) -> str:
             text: str = next((tags[name].strip() for name in names if tags.get(name)), "")
             # Old files have tags in a Windows code page, which PyAV hands over as escaped bytes.
-            return text if text.isprintable() else decoded(text.encode(errors="surrogateescape")) or ""
+            escaped = re.search("[\udc80-\udcff]", text)
+            return decoded(text.encode(errors="surrogateescape")) or "" if escaped else text
 
         names = media.container.format.name.split(",")
         rate = picture and (picture.guessed_rate or picture.average_rate)

@@ -75,7 +75,8 @@ def recognise(sound: Sound, kit: "Kit", advance: Callable[[float], None]) -> Tra
             samples = sound.samples(piece)
             heard = recogniser.transcribe(samples, language or "en")
             unsure = settings.asr != "parakeet" and by_parakeet and language not in (None, "en")
-            if language and unsure and _half_english(heard, language) and kit.whisper.identify(samples)[1]["en"] < 0.1:
+            translated = unsure and _half_english(heard, language or "")
+            if language and translated and next(_verdicts([samples], kit))[1]["en"] < 0.1:
                 heard = kit.whisper.transcribe(samples, language)
             if voice[piece.first : piece.last].sum(dtype=float) / 100 < _LEAST_VOICE_A_WORD * len(heard):
                 return []

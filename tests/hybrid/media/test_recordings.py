@@ -107,6 +107,12 @@ def test_a_title_in_a_windows_code_page(media):
     assert analysed(path).info.title == "Le café près de la gare"
 
 
+@pytest.mark.parametrize("title", ["a\x01b", "Tape\xa07", "two\r\nlines", "東京\u3000駅"])
+def test_a_title_that_is_valid_text_is_kept_as_it_is(media, title):
+    path = write_video(media / "a.mkv", take(1, 5), prepare=lambda output: output.metadata.update(title=title))
+    assert analysed(path).info.title == title
+
+
 def test_rotation_and_pixel_shape_are_applied(media):
     picture = scenery(1)
 
