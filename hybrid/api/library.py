@@ -15,7 +15,7 @@ from hybrid.library.database import Database
 from hybrid.library.files import File, file_at, read_files
 from hybrid.library.notebook import Notebook
 from hybrid.progress import Progress, Report, silent
-from hybrid.records import Shot, Word
+from hybrid.records import Hit, Shot, Word
 from hybrid.settings import LIBRARY_DEFAULTS, Settings, default_library
 
 # NumPy and the models are imported where they are used, so that `status` does not wait for them.
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from hybrid.query.results import Results
     from hybrid.query.runner import Runner
     from hybrid.query.tree import Group, Query, Term
-    from hybrid.records import Hit
 
 _MAY_NEED_A_GRAPH = 2000  # shots; below this an unchanged library is left alone, without importing NumPy
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -169,13 +168,13 @@ class Library:
         merge: bool = True,
         per_file: int | None = None,
         group: Literal["shot", "file"] = "shot",
-    ) -> "list[Hit]":
+    ) -> list[Hit]:
         """The best moments, or with `group="file"` each file's best. A mistake raises `QueryError`."""
         return self.query(
             query, exact=exact, merge=merge, per_file=1 if group == "file" else per_file, depth=limit
         ).hits(limit)
 
-    def moments(self, shots: Iterable[str]) -> "list[Hit]":
+    def moments(self, shots: Iterable[str]) -> list[Hit]:
         """Shots by their ids, as hits with no score. An id that this library lacks is left out."""
 
         snapshot = self.snapshot()

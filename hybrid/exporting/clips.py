@@ -11,6 +11,10 @@ STILL_SECONDS = 3.0
 Cut = tuple[Clip, File]
 
 
+def frame_count(clip: Clip, rate: Fraction | float) -> int:
+    return max(round((clip.end - clip.start) * rate), 1)
+
+
 def usual_rate(cuts: list[Cut]) -> Fraction:
     """The frame rate that most of the running time has."""
     seconds: dict[Fraction, float] = {}

@@ -11,8 +11,8 @@ from xml.etree.ElementTree import Element, indent, tostring
 
 from opentimelineio.opentime import RationalTime, to_timecode
 
-from hybrid.exporting.clips import Cut
-from hybrid.exporting.timecode import drops_frames, first_frame, source_range, timecode_rate
+from hybrid.exporting.clips import Cut, frame_count
+from hybrid.exporting.timecode import drops_frames, first_frame, timecode_rate
 from hybrid.library.files import File
 from hybrid.textfiles import printable
 
@@ -66,10 +66,10 @@ def final_cut_xml(cuts: list[Cut], name: str, rate: float) -> str:
     tracks: dict[str, list[dict[str, Any]]] = {"video": [], "audio": []}
     position = 0
     for number, (clip, file) in enumerate(cuts, 1):
-        first, count = round(clip.start * rate), round(source_range((clip, file), rate).duration.value)
+        first, count = round(clip.start * rate), frame_count(clip, rate)
         kinds = ["video"] * (file.info.kind != "audio") + ["audio"] * file.info.has_sound
         for kind in kinds:
-            item = {
+            item: dict[str, Any] = {
                 "id": f"{kind}-{number}",
                 "name": printable(Path(clip.path).name),
                 "duration": max(round(file.info.duration * rate), first + count),

@@ -14,12 +14,11 @@ from hybrid.exporting.clips import STILL_SECONDS, Cut
 from hybrid.exporting.playlists import write_playlist
 from hybrid.library.files import File
 from hybrid.progress import Progress
-from hybrid.records import Clip
+from hybrid.records import Clip, Hit
 from hybrid.textfiles import new_file, printable
 
 if TYPE_CHECKING:
     from hybrid.api.library import Library
-    from hybrid.records import Hit
 
 
 _FORMS = {
@@ -33,7 +32,7 @@ _BREATH = 0.12  # word times are estimates, so a cut to words leaves this much o
 
 def export(
     library: "Library",
-    moments: Iterable["Hit | Clip"],
+    moments: Iterable[Hit | Clip],
     target: str | os.PathLike[str],
     *,
     pad: float = 0.0,
@@ -99,7 +98,7 @@ def _write(
         write_timeline(cuts, printable(output.stem), draft)
 
 
-def _cut(moment: "Hit | Clip", file: File, pad: float, words: bool) -> Cut:
+def _cut(moment: Hit | Clip, file: File, pad: float, words: bool) -> Cut:
     """The clip with its handles, inside its file and on whole frames."""
     clip = Clip(file.path, moment.start, moment.end, moment.time, moment.snippet, file.id)
     if file.info.kind == "image":

@@ -12,7 +12,7 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from hybrid.errors import HybridError
-from hybrid.exporting.clips import Cut, usual_rate
+from hybrid.exporting.clips import Cut, frame_count, usual_rate
 from hybrid.media.audio import stereo_runs
 from hybrid.media.container import Media
 from hybrid.media.pictures import pictures_from, read_photo
@@ -26,7 +26,7 @@ def write_reel(cuts: list[Cut], path: Path, advance: Callable[[float], None]) ->
     rate = usual_rate(cuts)
     shapes = [next(_pictures(cut, rate, 1)).shape for cut in cuts if cut[1].info.kind != "audio"]
     height, width = (max(side // 2 * 2, 2) for side in max(shapes, key=np.prod, default=(360, 640))[:2])
-    counts = [max(round((clip.end - clip.start) * rate), 1) for clip, _ in cuts]
+    counts = [frame_count(clip, rate) for clip, _ in cuts]
     try:
         with av.open(f"file:{path}", "w") as output:
             video = _video_stream(output, rate, width, height) if path.suffix != ".m4a" else None

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from opentimelineio.opentime import RationalTime, TimeRange, from_timecode
 
-from hybrid.exporting.clips import Cut
+from hybrid.exporting.clips import Cut, frame_count
 from hybrid.library.files import File
 
 _TIMECODE_RATES = (24000 / 1001, 24.0, 25.0, 30000 / 1001, 30.0, 48.0, 50.0, 60000 / 1001, 60.0)
@@ -33,5 +33,5 @@ def first_frame(file: File, rate: float) -> int:
 
 def source_range(cut: Cut, rate: float) -> TimeRange:
     clip, file = cut
-    first, count = first_frame(file, rate) + round(clip.start * rate), max(round((clip.end - clip.start) * rate), 1)
-    return TimeRange(RationalTime(first, rate), RationalTime(count, rate))
+    first = first_frame(file, rate) + round(clip.start * rate)
+    return TimeRange(RationalTime(first, rate), RationalTime(frame_count(clip, rate), rate))

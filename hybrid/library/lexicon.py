@@ -5,9 +5,13 @@ from hybrid.library.database import Database
 
 
 def read_lexicon(database: Database) -> Lexicon:
-    rows = database.rows("SELECT name, description, parent, detector FROM concepts WHERE NOT removed ORDER BY name")
-    own = (Concept(name, text, parent, packed and Detector.from_bytes(packed)) for name, text, parent, packed in rows)
-    return Lexicon(own, {name for (name,) in database.rows("SELECT name FROM concepts WHERE removed")})
+    own, gone = [], set()
+    for name, description, parent, removed, packed in database.rows("SELECT * FROM concepts ORDER BY name"):
+        if removed:
+            gone.add(name)
+        else:
+            own.append(Concept(name, description, parent, packed and Detector.from_bytes(packed)))
+    return Lexicon(own, gone)
 
 
 def write_concept(database: Database, concept: Concept, *, removed: bool = False) -> None:

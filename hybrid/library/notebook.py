@@ -1,14 +1,10 @@
 """What a searcher keeps: past queries, named searches, and a basket of moments."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from hybrid.library.database import Database
 from hybrid.library.files import read_files
-from hybrid.records import Clip
-
-if TYPE_CHECKING:
-    from hybrid.records import Hit
+from hybrid.records import Clip, Hit
 
 _HISTORY = 500
 
@@ -44,17 +40,17 @@ class Notebook:
             for found in read_files(self._database, file)
         ]
 
-    def collect(self, moment: "Hit | Clip") -> None:
+    def collect(self, moment: Hit | Clip) -> None:
         self._database.rows(
             "INSERT OR IGNORE INTO basket VALUES (?, ?, ?, ?)", moment.file, moment.start, moment.end, moment.time
         )
 
-    def discard(self, moment: "Hit | Clip") -> None:
+    def discard(self, moment: Hit | Clip) -> None:
         self._database.rows(
             "DELETE FROM basket WHERE file = ? AND start = ? AND end = ?", moment.file, moment.start, moment.end
         )
 
-    def arrange(self, moments: "Iterable[Hit | Clip]") -> None:
+    def arrange(self, moments: Iterable[Hit | Clip]) -> None:
         """Put these at the end of the basket, in this order."""
         with self._database.transaction():
             for moment in moments:

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -36,6 +36,7 @@ class Media:
         self.origin: float = (self.container.start_time or 0) / av.time_base
         self.damage = self._packets_read = self._bytes_reached = 0
         self._path, self._picture_offsets = path, list[float]()
+        self._size: int = self.container.size
         self.may_jump = bool(self.container.format.flags & Flags.ts_discont.value)
 
     def __enter__(self) -> "Media":
@@ -75,15 +76,18 @@ class Media:
 
     def _goes_on_in_other_tracks(self) -> bool:
         """Captures of two channels, joined end to end. PyAV sees only the tracks that a file begins with."""
-        if self.container.format.name != "mpegts" or not self._ended_early():
-            return False
+        is_capture = self.container.format.name == "mpegts"
+        return is_capture and self._ended_early() and self._read_apart(Media.sound_stream)._ended_early()
+
+    def _read_apart(self, choose: Callable[["Media"], Any]) -> "Media":
+        """This file opened again and read to the end of another stream, for what was noted on the way."""
         with Media(self._path) as other:
-            if sound := other.sound_stream():
-                other.last_packet_end(sound)
-            return other._ended_early()
+            if stream := choose(other):
+                other.last_packet_end(stream)
+        return other
 
     def _ended_early(self) -> bool:
-        unread, a_packet = self.container.size - self._bytes_reached, self._bytes_reached / max(self._packets_read, 1)
+        unread, a_packet = self._size - self._bytes_reached, self._bytes_reached / max(self._packets_read, 1)
         return bool(unread > max(self._bytes_reached / 10, 30 * a_packet))
 
     def _breaks_off(self, stream: Any) -> bool:
@@ -142,10 +146,7 @@ class Media:
 
     @cached_property
     def _every_picture_offset(self) -> list[float]:
-        with Media(self._path) as other:
-            if picture := other.picture_stream():
-                other.last_packet_end(picture)
-            return other._picture_offsets
+        return self._read_apart(Media.picture_stream)._picture_offsets
 
 
 def _pixels(stream: Any) -> int:

@@ -38,7 +38,7 @@ class Int8Linear(nn.Module):
 class Int7Convolution(Int8Linear):
     """The same product for processors without VNNI, where OpenVINO's 1x1 convolution is nearly twice as fast.
 
-    It works on tokens as a picture one row high. Between two of them tokens can stay so, which spares four copies.
+    It works on tokens as a picture one row high. Between two of them tokens can stay so, which spares copies.
     """
 
     unshift: torch.Tensor
