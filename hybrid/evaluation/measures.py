@@ -1,11 +1,13 @@
 """Scoring a run against judgements, under trec_eval's names."""
 
+import ast
 import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pytrec_eval
+lazy import ir_measures
 
 from hybrid.errors import UsageError, suggestion
 from hybrid.evaluation import video_measures
@@ -119,14 +121,26 @@ def _measure(
             topic: {key: value if rankings[topic] else empty.get(key, value) for key, value in values[topic].items()}
             for topic in values
         }
-    import ir_measures
-
     try:
-        measure = ir_measures.parse_measure(name)
+        measure = _named_measure(name)
         found = {metric.query_id: float(metric.value) for metric in ir_measures.iter_calc([measure], graded, scores)}
-    except (NameError, ValueError, SyntaxError, AssertionError, KeyError, TypeError):
+    except (ValueError, SyntaxError, AssertionError, KeyError, TypeError):
         raise UsageError(f"There is no measure {name!r}.{suggestion(name, [*_TREC, *_OWN])}") from None
     return {topic: {name: found.get(topic, 0.0)} for topic in rankings}
+
+
+def _named_measure(name: str) -> ir_measures.Measure:
+    """`nDCG@10` or `P(rel=2)@5`. Read here, because ir-measures' own parser needs parts that `ast` no longer has."""
+    head, _, cutoff = name.partition("@")
+    match ast.parse(head.strip(), mode="eval").body:
+        case ast.Name(kind):
+            measure = ir_measures.measures.registry[kind]
+        case ast.Call(ast.Name(kind), [], keywords):
+            options = {str(keyword.arg): ast.literal_eval(keyword.value) for keyword in keywords}
+            measure = ir_measures.measures.registry[kind](**options)
+        case _:
+            raise ValueError(name)
+    return measure @ ast.literal_eval(cutoff.strip()) if cutoff else measure
 
 
 def _own(

@@ -129,3 +129,13 @@ def test_too_few_topics_for_significance_are_pointed_out(topics, told):
     runs = [evaluation.Run(name, {topic: [(name, 1)] for topic in judgements.relevance}) for name in "ab"]
     comparison = evaluation.compare(judgements, runs)
     assert any("so few topics" in note for note in comparison.notes) == told == (comparison.pairs[0]["p_holm"] > 0.05)
+
+
+def test_measures_by_the_names_of_ir_measures():
+    judgements, run = Judgements({"t": {"a": 1, "b": 0, "c": 2}}), run_of(t="bac")
+    gain, ideal = 1 / np.log2(3) + 2 / 2, 2 + 1 / np.log2(3)
+    expected = {"nDCG@10": gain / ideal, "RR@10": 1 / 2, "RR(rel=2)@10": 1 / 3, "AP": (1 / 2 + 2 / 3) / 2}
+    assert evaluation.evaluate(judgements, run, expected).overall == pytest.approx(expected)
+    for wrong in ("nDCG@ten", "RR(2)", "Nonsense@3", "a.b", "P@", "("):
+        with pytest.raises(hybrid.UsageError, match="There is no measure"):
+            evaluation.evaluate(judgements, run, [wrong])
