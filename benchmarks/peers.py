@@ -8,7 +8,12 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
+
+lazy from faster_whisper import WhisperModel
+
+lazy from hybrid.models.processor import compile_network
 
 SIGLIP, WHISPER = "google/siglip2-base-patch16-224", "openai/whisper-base"
 
@@ -63,9 +68,18 @@ def _stock_whisper() -> Any:
     return lambda path: model.transcribe(_sound(path), word_timestamps=True, fp16=False)["text"]
 
 
-def _faster_whisper(converted: str) -> Any:
-    from faster_whisper import WhisperModel
+class _VoiceSession:
+    """onnxruntime has no build for Python 3.15, so OpenVINO runs faster-whisper's voice detector in its place."""
 
+    def __init__(self, path: str, **options: object) -> None:
+        self._network = compile_network(Path(path), 1, full_precision=True)
+
+    def run(self, outputs: None, inputs: dict[str, Any]) -> list[Any]:
+        return self._network(*inputs.values())
+
+
+def _faster_whisper(converted: str) -> Any:
+    sys.modules["onnxruntime"] = SimpleNamespace(SessionOptions=SimpleNamespace, InferenceSession=_VoiceSession)
     model = WhisperModel(converted, device="cpu", compute_type="int8", cpu_threads=os.cpu_count() or 1)
     return lambda path: "".join(
         part.text for part in model.transcribe(_sound(path), beam_size=1, vad_filter=True, word_timestamps=True)[0]
