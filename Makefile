@@ -1,11 +1,13 @@
-# Each target works alone, given Python 3.11 or later, make and a C++ compiler.
+# Each target works alone, given Python 3.15, make and a C++ compiler.
 PYTHON ?= python3
 FOLDER ?= samples
 QUERY ?= a rocket on the launch pad
 DATA ?= ../shared/data
 
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check --constraint constraints.txt
+# uv fetches and builds several packages at once, and shows each as it goes.
+INSTALL := $(BIN)/uv pip install --python $(BIN)/python --system-certs --constraints constraints.txt
+export UV_HTTP_TIMEOUT ?= 300
 
 # Handed over in the environment, so that quotes and dollars in them stay text.
 export RUN_FOLDER := $(value FOLDER)
@@ -19,9 +21,8 @@ run: .venv/.product
 	$(BIN)/hybrid index --library "$$library" -- "$$RUN_FOLDER"; indexed=$$?; \
 	$(BIN)/hybrid search --library "$$library" -n 5 -- "$$RUN_QUERY" && exit $$indexed
 
-# The locale can fall back to ASCII in the middle of a run, and the tests write files in many scripts.
 test: .venv/.dev
-	$(BIN)/python -X utf8 -m pytest --numprocesses 2
+	$(BIN)/python -m pytest --numprocesses 2
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -32,20 +33,29 @@ lint: .venv/.dev
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks --data "$(DATA)" $(ONLY)
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+VERSION := $(shell cat .python-version)
+is_recent = $(shell $(1) -c 'import sys; print(sys.version_info >= tuple(map(int, "$(VERSION)".split("."))))' 2>/dev/null)
+require = $(if $(1),,$(error $(2)))
 
-.venv/.product: pyproject.toml constraints.txt | $(BIN)/python
-	@echo "Installing into .venv; the first time takes a few minutes." >&2
+$(BIN)/uv:
+	$(call require,$(filter True,$(call is_recent,$(PYTHON))),hybrid needs Python $(VERSION) or later. Name one with PYTHON=python$(VERSION))
+	$(call require,$(shell command -v $(firstword $(CXX)) c++),hybrid needs a C++ compiler such as g++ to build four of its libraries)
+	$(if $(wildcard .venv/pyvenv.cfg),$(call require,$(filter True,$(call is_recent,$(BIN)/python)),.venv is from an older Python. Move it away and try again))
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt uv
+
+.venv/.product: pyproject.toml constraints.txt | $(BIN)/uv
+	@echo "Installing into .venv. The first time takes some minutes: see Install in README.md." >&2
 	@$(INSTALL) --editable .
 	@touch $@
 
-.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/uv
 	$(INSTALL) --editable ".[dev]"
 	@touch $@ .venv/.product
 
 # PySceneDetect asks for the OpenCV build with a GUI, which would clash with ours.
+# faster-whisper asks for onnxruntime, which has no build for this Python.
 .venv/.bench: .venv/.dev
 	$(INSTALL) --editable ".[bench]"
-	$(INSTALL) --no-deps scenedetect
+	$(INSTALL) --no-deps scenedetect faster-whisper
 	@touch $@

@@ -49,7 +49,7 @@ def fit(frames: FrameTable, examples: Examples, options: dict[str, Any]) -> Dete
             trials.append((average_precision(decisions, present[held]), names, gamma, cost, decisions))
     _, names, gamma, cost, decisions = max(trials, key=lambda trial: trial[0])
     # The margins themselves are two more examples, which keeps the slope positive when there are few.
-    platt = LogisticRegression(C=10).fit(
+    platt = LogisticRegression(alpha=0.1).fit(
         np.append(decisions, [-1, 1])[:, None], np.append(present[held], [False, True])
     )
     final = machine(np.exp(-gamma * np.sum([distances[name] for name in names], 0)), present, cost)
