@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from benchmarks.bench import HYBRID, PEER, Bench, Result, ratio, seconds, timed, within
 from hybrid.evaluation import Run
 from hybrid.media.probe import probe
+lazy from benchmarks.search import abstracts
 
 
 def one_off(bench: Bench) -> Iterator[Result]:
@@ -16,8 +17,6 @@ def one_off(bench: Bench) -> Iterator[Result]:
     )
     yield within("`--help`", timed([*HYBRID, "--help"], 5)[0], 0.3)
     yield within("`status`", timed([*HYBRID, "status", *library], 5)[0], 0.3)
-
-    from benchmarks.search import abstracts
 
     many = bench.library("vaswani", abstracts(bench), skip="meaning", language="en")
     command = [*HYBRID, "index", abstracts(bench), "--skip", "meaning", "--library", many.path]

@@ -35,7 +35,7 @@ class Corel:
     def having(self, word: str, shots: list[str]) -> list[str]:
         return [shot for shot in shots if word in self.keywords[shot]]
 
-    def ranked(self, query: "str | hybrid.Term") -> list[str]:
+    def ranked(self, query: str | hybrid.Term) -> list[str]:
         return [shot for shot, _ in self.library.query(query).ranking(len(self.keywords)) if shot in self._searched]
 
     def precision(self, word: str, ranking: list[str], without: Set[str] = frozenset()) -> float:

@@ -11,8 +11,17 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+lazy import av
+lazy import cv2
+lazy import numpy as np
+lazy import torch
+lazy from ctranslate2.converters import TransformersConverter
 lazy from faster_whisper import WhisperModel
+lazy from huggingface_hub import snapshot_download
+lazy from scenedetect import AdaptiveDetector, detect
+lazy from transformers import AutoImageProcessor, AutoModel, AutoTokenizer
 
+lazy from hybrid.models.networks.whisper import load_whisper
 lazy from hybrid.models.processor import compile_network
 
 SIGLIP, WHISPER = "google/siglip2-base-patch16-224", "openai/whisper-base"
@@ -25,17 +34,12 @@ def _files(path: str) -> list[str]:
 
 
 def _has_sound(path: str) -> bool:
-    import av
-
     with av.open(path) as container:
         return bool(container.streams.audio)
 
 
 def _sound(path: str) -> Any:
     """faster-whisper's own reader does not run on this PyAV, and openai-whisper's needs an ffmpeg program."""
-    import av
-    import numpy as np
-
     with av.open(path) as container:
         resampler = av.AudioResampler("fltp", "mono", 16_000)
         return np.concatenate(
@@ -44,9 +48,6 @@ def _sound(path: str) -> Any:
 
 
 def _siglip() -> Any:
-    import torch
-    from transformers import AutoImageProcessor, AutoModel
-
     model, processor = AutoModel.from_pretrained(SIGLIP).eval(), AutoImageProcessor.from_pretrained(SIGLIP)
 
     def embed(pictures: Iterable[Any]) -> None:
@@ -59,10 +60,6 @@ def _siglip() -> Any:
 
 
 def _stock_whisper() -> Any:
-    from huggingface_hub import snapshot_download
-
-    from hybrid.models.networks.whisper import load_whisper
-
     model = load_whisper(Path(snapshot_download(WHISPER, local_files_only=True, allow_patterns=["*.json"])))
 
     return lambda path: model.transcribe(_sound(path), word_timestamps=True, fp16=False)["text"]
@@ -87,21 +84,16 @@ def _faster_whisper(converted: str) -> Any:
 
 
 def convert_whisper(target: str) -> None:
-    from ctranslate2.converters import TransformersConverter
-
     TransformersConverter(WHISPER, copy_files=["tokenizer.json"]).convert(target, quantization="float16")
 
 
 def shots(path: str) -> list[int]:
     """The first frame of each shot after the first."""
-    from scenedetect import AdaptiveDetector, detect
-
     return [start.frame_num for start, _ in detect(path, AdaptiveDetector())[1:]]
 
 
 def fast(path: str, converted: str) -> list[str]:
     """PySceneDetect, faster-whisper, and SigLIP 2 by transformers on the middle frame of each shot."""
-    import cv2
 
     def middles(file: str) -> Iterator[Any]:
         capture = cv2.VideoCapture(file)
@@ -118,7 +110,6 @@ def fast(path: str, converted: str) -> list[str]:
 
 def usual(path: str) -> list[str]:
     """openai-whisper with word times, and SigLIP 2 by transformers on one frame a second."""
-    import av
 
     def each_second(file: str) -> Iterator[Any]:
         with av.open(file) as container:
@@ -142,9 +133,6 @@ def faster_whisper(path: str, converted: str) -> list[str]:
 
 
 def embed_text(text: str) -> int:
-    import torch
-    from transformers import AutoModel, AutoTokenizer
-
     tokens = AutoTokenizer.from_pretrained(SIGLIP)([text], padding="max_length", max_length=64, return_tensors="pt")
     with torch.inference_mode():
         return len(AutoModel.from_pretrained(SIGLIP).get_text_features(**tokens))

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+lazy import bm25s
 
 import hybrid
 from benchmarks.bench import HYBRID, Bench, Result, at_least, ratio, seconds, timed, within
@@ -21,6 +22,9 @@ from indexes.columns import Columns
 from indexes.okapi import Okapi, count_terms
 from indexes.postings import seal
 from indexes.ranking import leaders
+lazy from hybrid.library.intake import content_id
+lazy from hybrid.library.store import read_record, read_thumbnail, write_record
+lazy from hybrid.settings import LIBRARY_DEFAULTS
 
 SAMPLE = Path(__file__).parent.parent / "samples/morning.mp4"
 
@@ -33,8 +37,6 @@ def stopwatch(work: Callable[[], object]) -> float:
 
 def okapi(bench: Bench) -> Iterator[Result]:
     """The index alone, over 200,000 windows of 100 words from the generated transcripts."""
-    import bm25s
-
     spoken = generated(bench, 1_000_000).snapshot().columns["token.term"]
     terms, spans = np.resize(spoken, 50 * 200_001), windows(50 * 200_001, 100, 0.5)
     documents = [[str(key) for key in terms[first:last].tolist() if key] for first, last in spans]
@@ -204,10 +206,6 @@ def million(bench: Bench) -> Iterator[Result]:
 
 
 def writer(bench: Bench) -> Iterator[Result]:
-    from hybrid.library.intake import content_id
-    from hybrid.library.store import read_record, read_thumbnail, write_record
-    from hybrid.settings import LIBRARY_DEFAULTS
-
     source, target = bench.library("footage", bench.data / "footage"), hybrid.Library(bench.fresh("written"))
     records = [read_record(source.database, file.id, LIBRARY_DEFAULTS) for file in source.files()]
     for file, record in enumerate(records, 1):

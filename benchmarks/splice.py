@@ -7,6 +7,7 @@ from pathlib import Path
 import av
 import cv2
 import numpy as np
+lazy from scenedetect import ContentDetector, detect
 
 SIZE = (480, 270)
 RATE = 25
@@ -15,8 +16,6 @@ KINDS = ["cut"] * 10 + ["dissolve"] * 6 + ["fade"] * 2 + ["wipe"]
 
 def takes(footage: Path) -> list[list[np.ndarray]]:
     """Runs of frames in which an oversensitive independent detector sees no boundary."""
-    from scenedetect import ContentDetector, detect
-
     found = []
     for path in sorted(footage.iterdir()):
         if path.suffix not in (".mp4", ".webm"):

@@ -7,10 +7,82 @@
     for hit in library.search("rocket on the launch pad", limit=5):
         print(hit.path, hit.time)
 
-`__init__.pyi` lists the public names. Each is imported on first use, so a command pays only for what it needs.
+Each public name is imported on first use, so a command pays only for what it needs.
 """
 
-import lazy_loader
+lazy from hybrid import evaluation
+lazy from hybrid.api.background import BackgroundIndexer
+lazy from hybrid.api.library import Library
+lazy from hybrid.api.machine import fetch_models, machine_facts, model_states
+lazy from hybrid.channels import CHANNELS
+lazy from hybrid.concepts.labels import Label
+lazy from hybrid.concepts.themes import Cluster
+lazy from hybrid.errors import HybridError, MediaError, QueryError, UsageError, suggestion
+lazy from hybrid.exporting.formats import export
+lazy from hybrid.exporting.pictures import cluster_colour
+lazy from hybrid.library.files import File
+lazy from hybrid.library.indexer import IndexReport
+lazy from hybrid.media.pictures import pictures_from
+lazy from hybrid.media.playing import play, player_name
+lazy from hybrid.progress import Progress
+lazy from hybrid.query.lexer import lex
+lazy from hybrid.query.parser import parse
+lazy from hybrid.query.results import Results
+lazy from hybrid.query.tree import COMBINING, OPERATIONS, Example, Group, Query, Stage, Term, term, terms_of
+lazy from hybrid.records import Box, Clip, Hit, Shot, Word
+lazy from hybrid.settings import Settings, settings_path
+lazy from hybrid.speech.captions import captions, cues_of
+lazy from hybrid.tables import csv_text
+lazy from hybrid.textfiles import new_file, printable
+lazy from hybrid.times import clock
 
-__version__ = "0.2.0"
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__version__ = "0.3.0"
+__all__ = [
+    "CHANNELS",
+    "COMBINING",
+    "OPERATIONS",
+    "BackgroundIndexer",
+    "Box",
+    "Clip",
+    "Cluster",
+    "Example",
+    "File",
+    "Group",
+    "Hit",
+    "HybridError",
+    "IndexReport",
+    "Label",
+    "Library",
+    "MediaError",
+    "Progress",
+    "Query",
+    "QueryError",
+    "Results",
+    "Settings",
+    "Shot",
+    "Stage",
+    "Term",
+    "UsageError",
+    "Word",
+    "captions",
+    "clock",
+    "cluster_colour",
+    "csv_text",
+    "cues_of",
+    "evaluation",
+    "export",
+    "fetch_models",
+    "lex",
+    "machine_facts",
+    "model_states",
+    "new_file",
+    "parse",
+    "pictures_from",
+    "play",
+    "player_name",
+    "printable",
+    "settings_path",
+    "suggestion",
+    "term",
+    "terms_of",
+]

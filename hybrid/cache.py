@@ -6,6 +6,8 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
+lazy from filelock import FileLock
+
 
 def fingerprint(*parts: object) -> str:
     return hashlib.blake2b(repr(parts).encode(), digest_size=8).hexdigest()
@@ -19,7 +21,6 @@ def made_once(folder: Path, make: Callable[[Path], object]) -> Path:
     """`folder`, which `make` fills under another name first if it does not exist yet."""
     if folder.exists():
         return folder
-    from filelock import FileLock
 
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_name(folder.name + ".lock")):

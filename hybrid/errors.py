@@ -1,5 +1,7 @@
 """The failures that a caller can act on. Each message is written for the person who sees it."""
 
+lazy from difflib import get_close_matches
+
 
 class HybridError(Exception):
     """Something could not be done."""
@@ -22,7 +24,7 @@ class QueryError(UsageError):
         self.start = start
         self.query = ""
 
-    def within(self, query: str) -> "QueryError":
+    def within(self, query: str) -> QueryError:
         """This error, told which query it is about."""
         self.query = query
         if self.start is None and self.culprit and self.culprit in query:
@@ -31,10 +33,8 @@ class QueryError(UsageError):
         return self
 
 
-def suggestion(wrong: str, valid: "list[str] | tuple[str, ...]") -> str:
+def suggestion(wrong: str, valid: list[str] | tuple[str, ...]) -> str:
     """A closing sentence that names the nearest valid word, or all of them when they are few."""
-    from difflib import get_close_matches
-
     if nearest := get_close_matches(wrong.lower(), valid, n=1):
         return f" Did you mean {nearest[0]}?"
     return f" Choose from {', '.join(valid)}." if 0 < len(valid) <= 16 else ""

@@ -4,20 +4,15 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 from hybrid.models.encoders import PictureEncoder, SentenceEncoder
 from hybrid.models.runtime import Runtime
 from hybrid.settings import LIBRARY_DEFAULTS, Settings
-
-if TYPE_CHECKING:
-    from hybrid.models.ocr import TextReader
-    from hybrid.speech.parakeet import Parakeet
-    from hybrid.speech.voice import VoiceDetector
-    from hybrid.speech.whisper import Whisper
-
-T = TypeVar("T")
-R = TypeVar("R")
+lazy from hybrid.models.ocr import TextReader
+lazy from hybrid.speech.parakeet import Parakeet
+lazy from hybrid.speech.voice import VoiceDetector
+lazy from hybrid.speech.whisper import Whisper
 
 
 class Kit:
@@ -37,7 +32,7 @@ class Kit:
         self._loaded: dict[object, Any] = {}
         self._locks: dict[object, threading.Lock] = {}
 
-    def _once(self, kind: Callable[..., T], *arguments: object) -> T:
+    def _once[T](self, kind: Callable[..., T], *arguments: object) -> T:
         with self._locks.setdefault(kind, threading.Lock()):
             if kind not in self._loaded:
                 self._loaded[kind] = kind(*arguments, self.runtime)
@@ -53,30 +48,22 @@ class Kit:
         return self._once(SentenceEncoder, self.names["sentences"])
 
     @property
-    def parakeet(self) -> "Parakeet":
-        from hybrid.speech.parakeet import Parakeet
-
+    def parakeet(self) -> Parakeet:
         return self._once(Parakeet, self.names["parakeet"])
 
     @property
-    def whisper(self) -> "Whisper":
-        from hybrid.speech.whisper import Whisper
-
+    def whisper(self) -> Whisper:
         return self._once(Whisper, self.names["whisper"])
 
     @property
-    def voice(self) -> "VoiceDetector":
-        from hybrid.speech.voice import VoiceDetector
-
+    def voice(self) -> VoiceDetector:
         return self._once(VoiceDetector)
 
     @property
-    def reader(self) -> "TextReader":
-        from hybrid.models.ocr import TextReader
-
+    def reader(self) -> TextReader:
         return self._once(TextReader)
 
-    def map(self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    def map[T, R](self, work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         """Results in order. Only a few items are queued at a time, so other work gets its turn."""
         waiting: deque[Future[R]] = deque()
         for item in items:

@@ -13,7 +13,7 @@ NO_TELEMETRY = {"OPENVINO_TELEMETRY_OPTOUT": "1", "HF_HUB_DISABLE_TELEMETRY": "1
 
 def start_helper(
     module: str, *arguments: str, errors: IO[bytes] | int = subprocess.DEVNULL, **environment: str
-) -> "subprocess.Popen[bytes]":
+) -> subprocess.Popen[bytes]:
     """Run `module`. Unlike multiprocessing, this never imports the user's own script again."""
     search_path = [str(Path(__file__).parent.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
     return subprocess.Popen(

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    import numpy as np
+lazy import numpy as np
 
-
+# An alias is not evaluated when a dataclass reads its fields, so NumPy stays unimported.
+type Array = np.ndarray
 Box = tuple[float, float, float, float]  # left, top, right, bottom, as shares of a picture
 
 
@@ -60,8 +60,8 @@ class Transcript:
 class Passages:
     """Stretches of a transcript, as start and end times, each with a sentence vector."""
 
-    spans: "np.ndarray"
-    vectors: "np.ndarray"
+    spans: Array
+    vectors: Array
 
 
 class FrameBlock(NamedTuple):
@@ -69,7 +69,7 @@ class FrameBlock(NamedTuple):
 
     times: list[float]
     thumbnails: list[bytes]
-    descriptors: "dict[str, np.ndarray]"
+    descriptors: dict[str, Array]
 
 
 @dataclass
@@ -82,9 +82,9 @@ class Record:
 
     info: MediaInfo
     shots: list[Shot] | None = None
-    frame_times: "np.ndarray | None" = None
+    frame_times: Array | None = None
     blocks: Iterable[FrameBlock] = ()
-    embeddings: "np.ndarray | None" = None
+    embeddings: Array | None = None
     screen_text: list[str] | None = None
     transcript: Transcript | None = None
     passages: Passages | None = None

@@ -10,6 +10,7 @@ from typing import Any
 import platformdirs
 
 from hybrid.errors import UsageError, suggestion
+lazy from hybrid.language.codes import language_code
 
 SKIPPABLE = ("speech", "picture", "ocr", "meaning")
 CHOICES = {
@@ -63,14 +64,12 @@ class Settings:
         if self.overlap is not None and not 0 <= self.overlap <= 0.9:
             raise UsageError("overlap is the share of a window that the next one repeats: 0 to 0.9.")
         if self.language is not None:
-            from hybrid.language.codes import language_code
-
             if (code := language_code(self.language)) is None:
                 raise UsageError(f"{self.language!r} is not a language code such as en, fr or ja.")
             object.__setattr__(self, "language", code)
 
     @classmethod
-    def load(cls, **flags: Any) -> "Settings":
+    def load(cls, **flags: Any) -> Settings:
         """The settings file, overridden by `HYBRID_*` variables, overridden by `flags`."""
         names = [field.name for field in dataclasses.fields(cls)]
         values = {name: value for name, value in _settings_file().items() if name != "library"}
@@ -81,7 +80,7 @@ class Settings:
         for name in _NUMBERS.keys() & values.keys():
             try:
                 values[name] = _NUMBERS[name](values[name])
-            except (ValueError, TypeError):
+            except ValueError, TypeError:
                 raise UsageError(f"{name} must be a number, not {values[name]!r}.") from None
         return cls(**values)
 

@@ -4,13 +4,12 @@ import pickle
 import tempfile
 import weakref
 from collections.abc import Iterable, Iterator
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-T = TypeVar("T")
 _BYTES_IN_MEMORY = 2**21
 
 
-class Spool(Generic[T]):
+class Spool[T]:
     """Its file has no name, so nothing else can write to it and a kill leaves nothing behind."""
 
     def __init__(self, items: Iterable[T] = ()) -> None:

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+lazy import chardet
+
 from hybrid.errors import HybridError, UsageError
 from hybrid.limits import TABLE_BYTES
 
@@ -34,8 +36,6 @@ def read_text(path: Path, limit: int = TABLE_BYTES) -> str:
 
 def decoded(data: bytes) -> str | None:
     """None for bytes that are not text."""
-    import chardet
-
     encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     return encoding and io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read().replace("\ufeff", "")
 

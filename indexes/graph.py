@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy import hnswlib
 
 from indexes.columns import Columns, DamagedIndexError
 from indexes.vectors import VectorTable
@@ -18,8 +19,6 @@ class Graph:
     """Covers the table's first `covered` rows. Later rows are always proposed."""
 
     def __init__(self, folder: Path) -> None:
-        import hnswlib
-
         columns = Columns(folder)
         self.covered: int = columns.notes["covered"]
         self._axes = columns["axes"]
@@ -40,8 +39,6 @@ class Graph:
 
 
 def build_graph(table: VectorTable, folder: Path) -> None:
-    import hnswlib
-
     sample = table.sample
     axes = np.linalg.svd(sample, full_matrices=False)[2][:_DIMENSIONS].T.astype(np.float32)
     filled = np.flatnonzero(table.squares > 0)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+lazy from rank_bm25 import BM25Okapi
 
 from indexes.columns import Columns
 from indexes.postings import Postings, Runs
@@ -90,7 +91,6 @@ class Okapi:
 
     @cached_property
     def _reference(self) -> Any:
-        from rank_bm25 import BM25Okapi
 
         class NonNegative(BM25Okapi):  # type: ignore[misc]
             def _calc_idf(self, holding: dict[int, int]) -> None:

@@ -29,6 +29,7 @@ from tui.screens.searching import WIDE
 from tui.widgets.card import plain
 from tui.widgets.picture import picture_kind
 from tui.widgets.status_line import StatusLine
+lazy from tui.screens.help import HelpScreen
 
 _DARK = Theme(
     "hybrid-dark", "#6cb6ff", accent="#f69d50", success="#6bc46d", warning="#e3c14b", error="#f47067",
@@ -101,8 +102,6 @@ class HybridApp(App[None]):
         self.theme = (_LIGHT if self.current_theme.dark else _DARK).name
 
     def action_help(self) -> None:
-        from tui.screens.help import HelpScreen
-
         self.push_screen(HelpScreen(getattr(self.screen, "PLACES", ())))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:

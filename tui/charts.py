@@ -1,14 +1,10 @@
 """A comparison of runs, drawn in characters."""
 
-from typing import TYPE_CHECKING
-
 from rich.text import Text
 
 import hybrid
 from tui.output import cell, console, show_table
-
-if TYPE_CHECKING:
-    from hybrid import evaluation
+lazy from hybrid import evaluation
 
 _COLOURS = ("blue", "yellow", "green", "red", "magenta", "cyan")
 _SIGNS = "●■▲◆✚○"
@@ -35,7 +31,7 @@ def _curves(curves: dict[str, list[float]]) -> Text:
     return Text("\n").join([Text("Precision by recall", "bold"), *lines, axis, legend])
 
 
-def show_comparison(comparison: "evaluation.Comparison") -> None:
+def show_comparison(comparison: evaluation.Comparison) -> None:
     for title, rows in (
         (f"Runs: low and high bound {comparison.measure} at 95%; wins are against the first", comparison.summary),
         ("Pairs", comparison.pairs),

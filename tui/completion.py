@@ -69,7 +69,7 @@ def paths_like(typed: str) -> list[str]:
         with os.scandir(os.path.expanduser(folder) or ".") as entries:
             fitting = (e for e in entries if e.name.startswith(name) and (name or not e.name.startswith(".")))
             return sorted(folder + entry.name + "/" * entry.is_dir() for entry in islice(fitting, 5 * _MOST))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return []
 
 

@@ -4,10 +4,8 @@ import asyncio
 import functools
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
-P = ParamSpec("P")
-T = TypeVar("T")
 # Threads take turns at the interpreter, so work that can wait lets a key's effect be drawn first.
 AFTER_THE_KEY = 0.05
 
@@ -19,13 +17,13 @@ class Engine:
         self._thread = ThreadPoolExecutor(1, "engine")
         self._last_write: Future[Any] | None = None
 
-    async def __call__(self, work: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
+    async def __call__[**P, T](self, work: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
         return await asyncio.wrap_future(self._thread.submit(functools.partial(work, *arguments, **options)))
 
-    async def _outcome(self, write: "Future[T]") -> T:
+    async def _outcome[T](self, write: Future[T]) -> T:
         return await asyncio.shield(asyncio.wrap_future(write))
 
-    def keep(self, write: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> Coroutine[Any, Any, T]:
+    def keep[**P, T](self, write: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> Coroutine[Any, Any, T]:
         """For what the user has made: it is queued at once, and written even if they quit straight after."""
         self._last_write = future = self._thread.submit(write, *arguments, **options)
         return self._outcome(future)

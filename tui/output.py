@@ -5,13 +5,15 @@ import os
 import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from rich import box
+lazy from rich.cells import cell_len
+lazy from rich.console import Console
+lazy from rich.table import Table
+lazy from rich.text import Text
 
 import hybrid
-
-if TYPE_CHECKING:
-    from rich.console import Console
-    from rich.text import Text
 
 Row = Mapping[str, Any]
 _TIMES = ("start", "end", "time", "keyframe", "duration", "transition_start", "transition_end")
@@ -25,16 +27,12 @@ def say(message: str) -> None:
 def show_error(error: hybrid.HybridError) -> None:
     say(f"hybrid: {error}")
     if isinstance(error, hybrid.QueryError) and error.start is not None:
-        from rich.cells import cell_len
-
         first = max(error.start - 50, 0)
         say("  " + error.query[first : error.start + 60])
         say("  " + " " * cell_len(error.query[first : error.start]) + "^" * min(max(cell_len(error.culprit), 1), 60))
 
 
-def console() -> "Console":
-    from rich.console import Console
-
+def console() -> Console:
     return Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 160)
 
 
@@ -46,16 +44,14 @@ def file_name(path: str) -> str:
     return hybrid.printable(os.path.basename(path))
 
 
-def marked_snippet(hit: "hybrid.Hit", style: str = "bold yellow") -> "Text":
-    from rich.text import Text
-
+def marked_snippet(hit: hybrid.Hit, style: str = "bold yellow") -> Text:
     text = Text(hybrid.printable(hit.snippet))
     for start, end in hit.marks:
         text.stylize(style, start, end)
     return text
 
 
-def leading_channels(hit: "hybrid.Hit") -> list[str]:
+def leading_channels(hit: hybrid.Hit) -> list[str]:
     """The channels that had a real part in finding a hit, the strongest first."""
     parts = sorted(hit.channels.items(), key=lambda part: -part[1])
     return [channel for channel, score in parts if score >= 0.5 * parts[0][1]]
@@ -101,7 +97,7 @@ def emit(rows: Sequence[Row], kind: str, table: Callable[[], None] | None = None
         show_table([{name: cell(name, value) for name, value in row.items()} for row in rows])
 
 
-def show_table(rows: Sequence[Mapping[str, "str | Text"]], title: str = "") -> None:
+def show_table(rows: Sequence[Mapping[str, str | Text]], title: str = "") -> None:
     """Numbers are set to the right. Only columns of prose are wrapped."""
     names = list(rows[0])
     numeric = {name for name in names if all(re.fullmatch(r"[-+\d.,:–]*|still", str(row[name])) for row in rows)}
@@ -112,9 +108,6 @@ def show_table(rows: Sequence[Mapping[str, "str | Text"]], title: str = "") -> N
                 "  ".join(f"{row[name]!s:{'>' if name in numeric else '<'}{widths[name]}}" for name in names).rstrip()
             )
         return
-    from rich import box
-    from rich.table import Table
-    from rich.text import Text
 
     table = Table(
         title=title or None,

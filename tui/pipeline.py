@@ -35,7 +35,7 @@ class Pipeline:
     def text(self) -> str:
         return str(self.query) if any(on for _, on in self.entries) else ""
 
-    def typed(self, text: str) -> "Pipeline":
+    def typed(self, text: str) -> Pipeline:
         """The stages of `text`, with those that are off kept in their places. Raises `QueryError`."""
         if text.strip() == self.text:
             return self
@@ -46,13 +46,13 @@ class Pipeline:
                 entries.insert(at, (stage, False))
         return Pipeline(tuple(entries))
 
-    def _with(self, at: int, *entries: tuple[Stage, bool]) -> "Pipeline":
+    def _with(self, at: int, *entries: tuple[Stage, bool]) -> Pipeline:
         return Pipeline((*self.entries[:at], *entries, *self.entries[at + 1 :]))
 
-    def added(self, stage: Stage) -> "Pipeline":
+    def added(self, stage: Stage) -> Pipeline:
         return self._with(len(self.entries), (stage, True))
 
-    def with_feedback(self, operation: str, shot: str) -> "Pipeline":
+    def with_feedback(self, operation: str, shot: str) -> Pipeline:
         """The shot joins the round of feedback that the search ends with, and leaves its other side."""
         start, sides = len(self.entries), dict[str, tuple[Example, ...]]()
         while start and self.entries[start - 1][1] and isinstance(self.entries[start - 1][0].argument, tuple):
@@ -63,20 +63,20 @@ class Pipeline:
         sides[operation] = (*sides.get(operation, ()), Example(shot))
         return Pipeline((*self.entries[:start], *((Stage(*side), True) for side in sides.items() if side[1])))
 
-    def replaced(self, at: int, stage: Stage) -> "Pipeline":
+    def replaced(self, at: int, stage: Stage) -> Pipeline:
         return self._with(at, (stage, self.entries[at][1]))
 
-    def removed(self, at: int) -> "Pipeline":
+    def removed(self, at: int) -> Pipeline:
         return self._with(at)
 
-    def switched(self, at: int) -> "Pipeline":
+    def switched(self, at: int) -> Pipeline:
         return self._with(at, (self.entries[at][0], not self.entries[at][1]))
 
-    def moved(self, at: int, to: int) -> "Pipeline":
+    def moved(self, at: int, to: int) -> Pipeline:
         rest = self.removed(at).entries
         return Pipeline((*rest[:to], self.entries[at], *rest[to:]))
 
-    def weighted(self, at: int, which: int, direction: int) -> "Pipeline":
+    def weighted(self, at: int, which: int, direction: int) -> Pipeline:
         stage = self.entries[at][0]
         terms = terms_in(stage)
         now = terms[which].weight

@@ -1,9 +1,12 @@
 """Runs jobs on a Dask cluster whose workers see the media under the same paths."""
 
+import importlib.util
 import itertools
 import logging
 from collections.abc import Iterable, Iterator
 from typing import Any
+
+lazy from distributed import Client, KilledWorker, as_completed, get_worker
 
 from hybrid.analysis.job import Job
 from hybrid.analysis.local import Outcome
@@ -13,17 +16,13 @@ from hybrid.records import Record
 
 
 def _on_worker(job: Job) -> Record | HybridError:
-    from distributed import get_worker
-
     return attempt(job, get_worker().state.nthreads)
 
 
 def run_on_cluster(jobs: Iterable[tuple[int, Job]], address: str) -> Iterator[Outcome]:
     """Each job's outcome as it finishes. Dask runs a lost worker's jobs again elsewhere."""
-    try:
-        from distributed import Client, KilledWorker, as_completed
-    except ImportError:
-        raise HybridError("--cluster needs Dask: install this package with its `cluster` extra.") from None
+    if not importlib.util.find_spec("distributed"):
+        raise HybridError("--cluster needs Dask: install this package with its `cluster` extra.")
     logging.getLogger("distributed").setLevel(logging.ERROR)
     try:
         client: Any = Client(address, timeout=15, set_as_default=False)

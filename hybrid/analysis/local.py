@@ -29,14 +29,14 @@ _KEEP_MEMORY = {"MALLOC_ARENA_MAX": "4", "MALLOC_MMAP_THRESHOLD_": str(2**24), "
 
 
 class _Worker:
-    def __init__(self, cores: int, inbox: "queue.Queue[tuple[_Worker, Any]]") -> None:
+    def __init__(self, cores: int, inbox: queue.Queue[tuple[_Worker, Any]]) -> None:
         self.process = start_helper("hybrid.analysis.worker", str(cores), **_SINGLE_THREADED, **_KEEP_MEMORY)  # type: ignore[arg-type]
         self.jobs: dict[int, Job] = {}
         self.heard: dict[int, float] = {}
         self.preparing: set[str] = set()
         threading.Thread(target=self._listen, args=(inbox,), daemon=True).start()
 
-    def _listen(self, inbox: "queue.Queue[tuple[_Worker, Any]]") -> None:
+    def _listen(self, inbox: queue.Queue[tuple[_Worker, Any]]) -> None:
         assert self.process.stdout
         blocks = defaultdict[int, Spool[FrameBlock]](Spool)
         try:
@@ -49,7 +49,7 @@ class _Worker:
                     if kind == "done" and number in blocks:
                         value.blocks = blocks.pop(number)
                     inbox.put((self, message))
-        except (EOFError, pickle.UnpicklingError):
+        except EOFError, pickle.UnpicklingError:
             inbox.put((self, ("died", None, None)))
         except OSError as error:
             inbox.put((self, ("full", None, error)))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from itertools import islice, takewhile
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,7 +29,6 @@ _GPU_BATCH = 32
 _BLOCK_FRAMES = 256
 _PIXELS_AHEAD = 12_000_000
 _PIXELS_A_THREAD = 300_000  # with fewer, a decoder's threads spend more on waiting for each other than they save
-T = TypeVar("T")
 
 
 class Kept(NamedTuple):
@@ -109,7 +108,7 @@ def scan_photo(job: Job, kit: Kit, info: MediaInfo) -> Record:
     return record
 
 
-def _read_ahead(items: Iterator[T], batch: int) -> Generator[T, None, None]:
+def _read_ahead[T](items: Iterator[T], batch: int) -> Generator[T]:
     """The same items, made on another thread, so that decoding goes on while shots are looked for."""
     with ThreadPoolExecutor(1) as reader:
         coming = deque(reader.submit(list, islice(items, batch)) for _ in range(3))

@@ -12,23 +12,23 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+lazy import cv2
+
 from hybrid.analysis.job import Job
 from hybrid.errors import HybridError, MediaError
 from hybrid.processes import claim_stdout
 from hybrid.progress import Report, silent
 from hybrid.records import Record
 from hybrid.settings import Settings
+lazy from hybrid.analysis.analyse import analyse
+lazy from hybrid.kit import Kit
+lazy from hybrid.models.runtime import Runtime, choose_device
 
 _kit_lock = threading.Lock()
 
 
 @cache
 def _kit(settings: Settings, cores: int, report: Report) -> Any:
-    import cv2
-
-    from hybrid.kit import Kit
-    from hybrid.models.runtime import Runtime, choose_device
-
     cv2.setNumThreads(1)
     return Kit(settings, Runtime(choose_device(settings.device), cores, report))
 
@@ -37,7 +37,6 @@ def attempt(
     job: Job, cores: int, report: Report = silent, advance: Callable[[float], None] = lambda share: None
 ) -> Record | HybridError:
     """The file's record, or why there is none. A `MediaError` is the file's fault; any other is not."""
-    from hybrid.analysis.analyse import analyse
 
     try:
         with _kit_lock:

@@ -12,6 +12,7 @@ from hybrid.errors import HybridError
 from hybrid.processes import claim_stdout, exit_with_parent, start_helper
 from hybrid.progress import Progress
 from hybrid.settings import Settings
+lazy from hybrid.api.library import Library
 
 
 class BackgroundIndexer:
@@ -42,8 +43,6 @@ class BackgroundIndexer:
 
 
 def main() -> None:
-    from hybrid.api.library import Library
-
     parent = claim_stdout()
     exit_with_parent()
     with contextlib.suppress(AttributeError):

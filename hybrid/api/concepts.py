@@ -5,7 +5,7 @@ import re
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -21,13 +21,13 @@ from hybrid.library.lexicon import read_lexicon, write_concept
 from hybrid.packing import pack, unpack
 from hybrid.records import Box, Hit
 from hybrid.textfiles import new_file
-
-if TYPE_CHECKING:
-    from hybrid.api.library import Library
+lazy from hybrid.api.library import Library
+lazy from hybrid.exporting.pictures import draw_map
+lazy from hybrid.features.regions import dominant_regions
 
 
 class Concepts:
-    def __init__(self, library: "Library") -> None:
+    def __init__(self, library: Library) -> None:
         self._library, self._database = library, library.database
 
     def all(self) -> list[dict[str, Any]]:
@@ -157,8 +157,6 @@ class Concepts:
 
     def regions(self, shot: str) -> list[Box]:
         """The dominant regions of a shot's keyframe, to pick an object's from."""
-        from hybrid.features.regions import dominant_regions
-
         snapshot = self._library.snapshot()
         key = int(snapshot.key[self._row(shot)])
         return dominant_regions(snapshot.frames.picture(key)) if key >= 0 else []
@@ -204,7 +202,7 @@ class Concepts:
                 for name, description, kind, facts in entries
                 if not facts or METHODS[facts["method"]]
             ]
-        except (OSError, zlib.error, ValueError, TypeError, KeyError, IndexError):
+        except OSError, zlib.error, ValueError, TypeError, KeyError, IndexError:
             raise UsageError(f"{path} cannot be read as a file of detectors.") from None
         frames = self._library.snapshot().frames
         with self._database.transaction():
@@ -238,7 +236,5 @@ class Concepts:
             return stored.layout(most) if stored else []
 
     def save_map(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
-        from hybrid.exporting.pictures import draw_map
-
         with new_file(Path(path), force=force) as draft:
             draw_map(self._library, self.clusters(), self.map(), draft)

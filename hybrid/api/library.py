@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from hybrid.errors import QueryError, UsageError
 from hybrid.library import maintenance
@@ -17,16 +17,20 @@ from hybrid.library.notebook import Notebook
 from hybrid.progress import Progress, Report, silent
 from hybrid.records import Hit, Shot, Word
 from hybrid.settings import LIBRARY_DEFAULTS, Settings, default_library
-
-# NumPy and the models are imported where they are used, so that `status` does not wait for them.
-if TYPE_CHECKING:
-    from hybrid.api.concepts import Concepts
-    from hybrid.kit import Kit
-    from hybrid.library.indexer import IndexReport
-    from hybrid.library.snapshot import Snapshot
-    from hybrid.query.results import Results
-    from hybrid.query.runner import Runner
-    from hybrid.query.tree import Group, Query, Term
+lazy from hybrid.api.concepts import Concepts
+lazy from hybrid.concepts.neighbours import catch_up
+lazy from hybrid.kit import Kit
+lazy from hybrid.library.catalogue import import_catalogue
+lazy from hybrid.library.corrections import add_correction, corrected
+lazy from hybrid.library.derive import current_columns
+lazy from hybrid.library.indexer import IndexReport, analyse_alone, index_paths
+lazy from hybrid.library.snapshot import Snapshot
+lazy from hybrid.library.store import read_shots, read_thumbnail, read_transcript
+lazy from hybrid.models.runtime import Model, Runtime
+lazy from hybrid.query.planner import plan
+lazy from hybrid.query.results import Results
+lazy from hybrid.query.runner import Runner
+lazy from hybrid.query.tree import Group, Query, Term, as_query
 
 _MAY_NEED_A_GRAPH = 2000  # shots; below this an unchanged library is left alone, without importing NumPy
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -62,10 +66,8 @@ class Library:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def index(self, paths: Paths, **options: Any) -> "IndexReport":
+    def index(self, paths: Paths, **options: Any) -> IndexReport:
         """Add new and changed files, and fill in what was skipped before. A file that fails is reported, not raised."""
-        from hybrid.library.indexer import index_paths
-
         settings = dataclasses.replace(self.settings, **options)
         named = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
         kept = self._kept_settings()
@@ -79,15 +81,11 @@ class Library:
                 named += [file.path for file in self.files() if not file.offline]
         result = index_paths(self.database, named, dataclasses.replace(settings, **wanted), self.progress, self._derive)
         if result.indexed or self.database.value("SELECT total(shots) FROM files") > _MAY_NEED_A_GRAPH:
-            from hybrid.concepts.neighbours import catch_up
-
             catch_up(self.snapshot())
         return result
 
     def _adopt(self, settings: dict[str, Any], changed: list[str]) -> None:
         """Make these the library's settings, once each new model has proved to be one."""
-        from hybrid.models.runtime import Model, Runtime
-
         for name, family in (("picture_model", "siglip"), ("sentence_model", "sentences")):
             if name in changed:
                 Model(family, settings[name], Runtime(report=self.progress))
@@ -101,15 +99,11 @@ class Library:
         return {name: json.loads(stored)[name] for name in LIBRARY_DEFAULTS}
 
     def _derive(self) -> None:
-        from hybrid.library.derive import current_columns
-
         current_columns(self.database, self.kit)
 
     @property
-    def kit(self) -> "Kit":
+    def kit(self) -> Kit:
         """The library's own models, on the CPU: one query is too little work to wait for a GPU."""
-        from hybrid.kit import Kit
-        from hybrid.models.runtime import Runtime
 
         def report(progress: Progress) -> None:
             self.progress(progress)
@@ -119,16 +113,13 @@ class Library:
             self._kit = Kit(settings, Runtime(report=report))
         return self._kit
 
-    def _current(self) -> "Runner":
-        from hybrid.library.snapshot import Snapshot
-        from hybrid.query.runner import Runner
-
+    def _current(self) -> Runner:
         with self.lock:
             if self._runner is None or self._runner.snapshot.version != self.version:
                 self._runner = Runner(Snapshot(self.database, self.kit))
             return self._runner
 
-    def snapshot(self) -> "Snapshot":
+    def snapshot(self) -> Snapshot:
         return self._current().snapshot
 
     @property
@@ -138,17 +129,14 @@ class Library:
 
     def query(
         self,
-        query: "str | Term | Group | Query",
+        query: str | Term | Group | Query,
         *,
         exact: bool = False,
         merge: bool = True,
         per_file: int | None = None,
         depth: int | None = None,
-    ) -> "Results":
+    ) -> Results:
         """The whole ranking, to be read page by page. A `depth` promises not to read past that many hits."""
-        from hybrid.query.planner import plan
-        from hybrid.query.results import Results
-        from hybrid.query.tree import as_query
 
         tree = as_query(query)
         try:
@@ -161,7 +149,7 @@ class Library:
 
     def search(
         self,
-        query: "str | Term | Group | Query",
+        query: str | Term | Group | Query,
         limit: int | None = 20,
         *,
         exact: bool = False,
@@ -176,7 +164,6 @@ class Library:
 
     def moments(self, shots: Iterable[str]) -> list[Hit]:
         """Shots by their ids, as hits with no score. An id that this library lacks is left out."""
-
         snapshot = self.snapshot()
         rows = [row for row in map(snapshot.row_of, shots) if row is not None]
         return snapshot.hits(rows, [0.0] * len(rows))
@@ -191,19 +178,12 @@ class Library:
 
     def shots(self, file: int | str | os.PathLike[str]) -> list[Shot]:
         """The shots of a file, by its id or path. One that is not indexed is analysed, and nothing is stored."""
-        from hybrid.library.indexer import analyse_alone
-        from hybrid.library.store import read_shots
-
         if (known := self._id(file)) and not self.settings.shots:
             return read_shots(self.database, known)
         return analyse_alone(str(file), {"shots"}, self.settings, self.progress).shots or []
 
     def transcript(self, file: int | str | os.PathLike[str]) -> list[Word]:
         """A file's words, with corrections. One that is not indexed is analysed, and nothing is stored."""
-        from hybrid.library.corrections import corrected
-        from hybrid.library.indexer import analyse_alone
-        from hybrid.library.store import read_transcript
-
         known = self._id(file)
         transcript = corrected(self.database, known, read_transcript(self.database, known)) if known else None
         if transcript is None and not isinstance(file, int):
@@ -215,26 +195,18 @@ class Library:
 
     def thumbnail(self, file: int, time: float) -> bytes | None:
         """A WebP picture of the shot showing at `time`; None for a file with no picture."""
-        from hybrid.library.store import read_thumbnail
-
         return read_thumbnail(self.database, file, time)
 
     def correct(self, wrong: str, right: str, file: int | None = None, time: float | None = None) -> int:
         """Replace misheard words: everywhere, in one file, or once near `time`. Returns how many places changed."""
-        from hybrid.library.corrections import add_correction
-
         return add_correction(self.database, wrong, right, file, time)
 
     def import_catalogue(self, path: str | os.PathLike[str]) -> tuple[int, list[str]]:
         """Attach a table's columns to files. Returns how many files it reached, and the names that matched none."""
-        from hybrid.library.catalogue import import_catalogue
-
         return import_catalogue(self.database, Path(path))
 
     @cached_property
-    def concepts(self) -> "Concepts":
-        from hybrid.api.concepts import Concepts
-
+    def concepts(self) -> Concepts:
         return Concepts(self)
 
     def status(self) -> dict[str, Any]:

@@ -3,6 +3,8 @@
 import platform
 import sqlite3
 
+lazy import av
+
 from hybrid.kit import Kit
 from hybrid.language.tables import word_table
 from hybrid.lexicon.directions import shipped_directions
@@ -37,8 +39,6 @@ def fetch_models(settings: Settings, report: Report = silent) -> None:
 
 
 def machine_facts(settings: Settings) -> dict[str, str]:
-    import av
-
     return {
         "processor": f"{processor_name()}, {core_count()} cores",
         "device": choose_device(settings.device),

@@ -8,6 +8,7 @@ from hybrid.library.snapshot import members
 from hybrid.query.tree import Term
 from indexes.ranking import leaders
 from indexes.vectors import VectorTable
+lazy from hybrid.cache import fingerprint, made_once
 
 # Talk about nothing in particular. An encoder's similarities have no natural zero, so these set one.
 _SMALL_TALK = (
@@ -26,8 +27,6 @@ _RESCORED = 1000
 
 
 def small_talk(search: Search) -> np.ndarray:
-    from hybrid.cache import fingerprint, made_once
-
     encoder = search.snapshot.kit.sentences
     folder = made_once(
         encoder.model.folder / f"small-talk-{fingerprint(_SMALL_TALK)}",

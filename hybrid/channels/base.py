@@ -3,15 +3,13 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
 from hybrid.errors import QueryError, suggestion
 from hybrid.query.tree import Term
-
-if TYPE_CHECKING:
-    from hybrid.library.snapshot import Snapshot
+lazy from hybrid.library.snapshot import Snapshot
 
 MATCH = 0.5
 Source = Literal["speech", "picture", "screen", "looks"]
@@ -21,7 +19,7 @@ Source = Literal["speech", "picture", "screen", "looks"]
 class Search:
     """Only the `candidates` need right scores. With a `depth`, only the best that many of them do."""
 
-    snapshot: "Snapshot"
+    snapshot: Snapshot
     candidates: np.ndarray
     exact: bool = False
     depth: int | None = None
@@ -48,13 +46,13 @@ class Evidence:
     explain: Callable[[int], str] | None = None
     marks: Callable[[str, str], bool] | None = None
     access: str = "scan"
-    parts: Sequence["Evidence"] = ()
-    channel: "Channel | None" = None
+    parts: Sequence[Evidence] = ()
+    channel: Channel | None = None
 
     def matching(self) -> np.ndarray:
         return self.score >= MATCH if self.matches is None else self.matches
 
-    def leaves(self) -> list["Evidence"]:
+    def leaves(self) -> list[Evidence]:
         return [leaf for part in self.parts for leaf in part.leaves()] if self.parts else [self]
 
 

@@ -5,11 +5,10 @@ import numpy as np
 from hybrid.channels.base import Channel, Evidence, Search
 from hybrid.errors import QueryError
 from hybrid.query.tree import Term
+lazy from hybrid.concepts.themes import stored_themes
 
 
 def score(search: Search, term: Term) -> Evidence:
-    from hybrid.concepts.themes import stored_themes
-
     themes = stored_themes(search.snapshot)
     if themes is None:
         raise QueryError("There are no clusters yet. Find them with `hybrid clusters`.", term.text)

@@ -15,6 +15,7 @@ from hybrid.library.files import file_at, stamp_of
 from hybrid.library.frames import FrameTable
 from hybrid.library.snapshot import Snapshot
 from hybrid.query.tree import Example, Term
+lazy from hybrid.analysis.example import analyse_example
 
 OPTIONS = ("match", "frames")
 _MOST_FRAMES = 48
@@ -56,7 +57,6 @@ def example_rows(snapshot: Snapshot, example: Example) -> range | None:
 
 def _analysed(snapshot: Snapshot, path: str, example: Example, embedded: bool) -> tuple[FrameTable, np.ndarray]:
     """An outside file's frames, and which of them are keyframes. A clip is cut into shots first."""
-    from hybrid.analysis.example import analyse_example
 
     def analyse() -> tuple[FrameTable, np.ndarray]:
         try:

@@ -8,14 +8,13 @@ import numpy as np
 
 from hybrid.channels.base import MATCH, Channel, Evidence, Search
 from hybrid.query.tree import PLAIN, Term
+lazy from hybrid.channels import CHANNELS
 
 _QUESTION = re.compile(r"[?？؟]$|^(?:how|why|what|where|when|which|who)\b", re.IGNORECASE)
 
 
 def score(search: Search, term: Term) -> Evidence:
     """The chance that at least one channel is right: no evidence costs nothing, and agreement lifts."""
-    from hybrid.channels import CHANNELS
-
     channels = [channel for channel in CHANNELS.values() if channel.takes == "text" and channel.source]
 
     def evidence(channel: Channel) -> Evidence:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,9 +12,7 @@ from hybrid.language.tokens import Token, forms_of, key_of, tokenise
 from hybrid.query.tree import PLAIN, Term
 from indexes.okapi import Okapi, holders
 from indexes.postings import find_run
-
-if TYPE_CHECKING:
-    from hybrid.library.snapshot import Snapshot
+lazy from hybrid.library.snapshot import Snapshot
 
 _PHRASE_FLOOR = 0.8  # shots with the exact phrase score above this, and all others below
 _NEAR_TOKENS = 6
@@ -23,7 +20,7 @@ _NEARNESS_SHARE = 0.3
 
 
 class SpeechIndex:
-    def __init__(self, snapshot: "Snapshot") -> None:
+    def __init__(self, snapshot: Snapshot) -> None:
         columns = snapshot.columns
         self.forms, self.shot, self.time = (columns[f"token.{name}"] for name in ("form", "shot", "time"))
         self.okapi = Okapi(columns, snapshot.live[columns["window.shot"]])
@@ -49,7 +46,7 @@ class SpeechIndex:
         return find_run(self.forms, keys, *min(options, key=lambda option: len(option[1])))
 
 
-def speech_index(snapshot: "Snapshot") -> SpeechIndex:
+def speech_index(snapshot: Snapshot) -> SpeechIndex:
     return snapshot.once("speech", lambda: SpeechIndex(snapshot))
 
 
@@ -120,7 +117,7 @@ def score(search: Search, term: Term) -> Evidence:
 
 
 def _onto_shots(
-    snapshot: "Snapshot", windows: np.ndarray, occurrences: list[np.ndarray], weights: list[float]
+    snapshot: Snapshot, windows: np.ndarray, occurrences: list[np.ndarray], weights: list[float]
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The shots that hold a term, their best window's Okapi score, and that on the common scale."""
     places = np.concatenate(occurrences)

@@ -1,6 +1,8 @@
 """`text:` words on the screen, forgiving of misread letters and lost spaces."""
 
 import numpy as np
+lazy from rapidfuzz import process
+lazy from rapidfuzz.distance import Levenshtein
 
 from hybrid.channels.base import Channel, Evidence, Search, nothing
 from hybrid.channels.frames import by_best_frame
@@ -24,9 +26,6 @@ def _vocabulary(snapshot: Snapshot) -> tuple[list[str], list[str], list[tuple[st
 
 def _readings(snapshot: Snapshot, word: str, neighbours: list[str]) -> dict[str, float]:
     """The words read anywhere that may be `word`, each with how sure that is."""
-    from rapidfuzz import process
-    from rapidfuzz.distance import Levenshtein
-
     words, shapes, run_together = snapshot.once("screen", lambda: _vocabulary(snapshot))
     readings = dict.fromkeys((word + other for other in neighbours), 0.95) | dict.fromkeys(
         (other + word for other in neighbours), 0.95

@@ -23,7 +23,7 @@ class Examples(NamedTuple):
     files: np.ndarray
     boxes: list[Box | None]
 
-    def only(self, chosen: np.ndarray) -> "Examples":
+    def only(self, chosen: np.ndarray) -> Examples:
         boxes = [box for box, kept in zip(self.boxes, chosen, strict=True) if kept]
         return Examples(self.rows[chosen], self.present[chosen], self.assumed[chosen], self.files[chosen], boxes)
 

@@ -61,7 +61,7 @@ def graph_proposals(
         return None
     try:
         graph = snapshot.once("graph", lambda: Graph(folder))
-    except (DamagedIndexError, OSError, KeyError):
+    except DamagedIndexError, OSError, KeyError:
         shutil.rmtree(folder, ignore_errors=True)
         return None
     frames = graph.propose(queries, _PROPOSED[0] + _PROPOSED[1] * depth, len(snapshot.frames))

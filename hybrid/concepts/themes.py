@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+lazy from sklearn.cluster import KMeans
+lazy from sklearn.manifold import TSNE
 
 from hybrid.concepts.space import zero_shot_vectors
 from hybrid.errors import UsageError, suggestion
@@ -47,8 +49,6 @@ def _spread(rows: np.ndarray, most: int) -> np.ndarray:
 
 def find_themes(snapshot: Snapshot, count: int | None, space: str | None) -> None:
     """Cluster a sample of keyframes, and store the centres, so that later shots join a theme too."""
-    from sklearn.cluster import KMeans
-
     space = space or (SPACES[0] if len(snapshot.frames.pictures) else SPACES[-1])
     if space not in SPACES:
         raise UsageError(f"{space!r} is not a space to cluster in.{suggestion(space, SPACES)}")
@@ -70,7 +70,7 @@ def find_themes(snapshot: Snapshot, count: int | None, space: str | None) -> Non
         snapshot.database.changed()
 
 
-def stored_themes(snapshot: Snapshot) -> "Themes | None":
+def stored_themes(snapshot: Snapshot) -> Themes | None:
     """None too if they were found with another model, or all their shots have gone."""
 
     def read() -> Themes | None:
@@ -130,8 +130,6 @@ class Themes:
 
     def layout(self, most: int) -> list[tuple[float, float, int]]:
         """The centres are laid out by t-SNE, and each shot is drawn towards those it resembles."""
-        from sklearn.manifold import TSNE
-
         theme, _ = self.of_shots
         rows, turns = _spread(np.flatnonzero(theme), most), 2 * np.pi * np.arange(self.count) / self.count
         places = np.column_stack([np.cos(turns), np.sin(turns)])

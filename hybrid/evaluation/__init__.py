@@ -1,5 +1,39 @@
-"""TREC-style evaluation: topics, runs, judgements, measures and comparisons. `__init__.pyi` lists the names."""
+"""TREC-style evaluation: topics, runs, judgements, measures and comparisons."""
 
-import lazy_loader
+lazy from hybrid.evaluation.boundaries import score_boundaries
+lazy from hybrid.evaluation.comparison import Comparison, compare
+lazy from hybrid.evaluation.fusion import fuse, pool
+lazy from hybrid.evaluation.judgements import Judgements, read_judgements
+lazy from hybrid.evaluation.judging import JudgingSession
+lazy from hybrid.evaluation.measures import Evaluation, evaluate
+lazy from hybrid.evaluation.methods import METHODS, method_query, run_topics, unseen_only
+lazy from hybrid.evaluation.report import save_report, table_text
+lazy from hybrid.evaluation.runs import DEPTH, Run, is_run, read_run
+lazy from hybrid.evaluation.terrier import terrier_stage
+lazy from hybrid.evaluation.topics import Topic, read_topics
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "DEPTH",
+    "METHODS",
+    "Comparison",
+    "Evaluation",
+    "Judgements",
+    "JudgingSession",
+    "Run",
+    "Topic",
+    "compare",
+    "evaluate",
+    "fuse",
+    "is_run",
+    "method_query",
+    "pool",
+    "read_judgements",
+    "read_run",
+    "read_topics",
+    "run_topics",
+    "save_report",
+    "score_boundaries",
+    "table_text",
+    "terrier_stage",
+    "unseen_only",
+]

@@ -44,7 +44,7 @@ def _read(path: Path, rate: float | None) -> list[Transition]:
             ]
         else:
             rows = find_table(text, path, _COLUMNS, ["start", "transition"])
-    except (ValueError, AttributeError):
+    except ValueError, AttributeError:
         rows = None
     if rows is None:
         raise UsageError(f"{path}: neither a table of first_frame and last_frame, nor the output of `hybrid shots`")

@@ -4,15 +4,14 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hybrid.errors import UsageError
 from hybrid.evaluation.lines import mistake, number, records, topic_id
 from hybrid.tables import Row, find_table
 from hybrid.textfiles import read_text
-
-if TYPE_CHECKING:
-    from hybrid.api.library import Library
+lazy from hybrid.api.library import Library
+lazy from hybrid.evaluation.topics import topics_in
 
 _RANGE_COLUMNS = {
     "topic": ("id", "qid", "query id", "topic id"),
@@ -38,7 +37,7 @@ class Judgements:
             for shot, grade in list(shots.items())
         )
 
-    def renamed(self, topics: set[str]) -> tuple["Judgements", list[str]]:
+    def renamed(self, topics: set[str]) -> tuple[Judgements, list[str]]:
         """These judgements under the ids that `topics` use, and what was assumed. Ids that never meet are an error."""
         if not topics or topics & self.relevance.keys():
             return self, []
@@ -67,15 +66,11 @@ def _some(topics: set[str]) -> str:
     return ", ".join(sorted(topics)[:3]) + (", …" if len(topics) > 3 else "")
 
 
-def read_judgements(
-    path: str | os.PathLike[str], library: "Library | Callable[[], Library] | None" = None
-) -> Judgements:
+def read_judgements(path: str | os.PathLike[str], library: Library | Callable[[], Library] | None = None) -> Judgements:
     """Time ranges and known items are mapped onto the shots of `library`. No other kind needs one."""
     path = Path(path)
     text = read_text(path)
     if "<videotopic" in text[:100_000].lower():
-        from hybrid.evaluation.topics import topics_in
-
         rows: list[Row] | None = [
             Row(
                 {
@@ -125,7 +120,7 @@ def _from_lines(text: str, path: Path) -> Judgements:
     return judgements
 
 
-def _from_ranges(rows: list[Row], library: "Library") -> Judgements:
+def _from_ranges(rows: list[Row], library: Library) -> Judgements:
     snapshot, judgements = library.snapshot(), Judgements()
     for row in rows:
         if len((topic := topic_id(row["topic"])).split()) != 1:

@@ -124,7 +124,7 @@ def _measure(
     try:
         measure = _named_measure(name)
         found = {metric.query_id: float(metric.value) for metric in ir_measures.iter_calc([measure], graded, scores)}
-    except (ValueError, SyntaxError, AssertionError, KeyError, TypeError):
+    except ValueError, SyntaxError, AssertionError, KeyError, TypeError:
         raise UsageError(f"There is no measure {name!r}.{suggestion(name, [*_TREC, *_OWN])}") from None
     return {topic: {name: found.get(topic, 0.0)} for topic in rankings}
 

@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from hybrid.errors import QueryError, UsageError, suggestion
 from hybrid.evaluation.judgements import Judgements
@@ -10,9 +9,7 @@ from hybrid.evaluation.runs import DEPTH, Run
 from hybrid.evaluation.topics import Topic
 from hybrid.progress import Progress
 from hybrid.query.tree import FEEDBACK, Example, Group, Query, Stage, Term, as_query, rewritten, terms_of
-
-if TYPE_CHECKING:
-    from hybrid.api.library import Library
+lazy from hybrid.api.library import Library
 
 # For each method, the templates in order of preference. The first that a topic can fill is used.
 METHODS = {
@@ -78,7 +75,7 @@ def method_query(method: str, topic: Topic) -> Query:
 
 
 def run_topics(
-    library: "Library",
+    library: Library,
     topics: Sequence[Topic],
     method: str = "hybrid",
     *,

@@ -6,13 +6,14 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import matplotlib
+lazy from matplotlib.figure import Figure
 
 from hybrid.errors import UsageError
 from hybrid.textfiles import new_file, printable
-
-if TYPE_CHECKING:
-    from hybrid.evaluation.comparison import Comparison
+lazy from hybrid.evaluation.comparison import Comparison
 
 _LATEX = {
     "\\": r"\textbackslash{}",
@@ -69,10 +70,7 @@ def table_text(rows: Sequence[Mapping[str, Any]], kind: str) -> str:
     )
 
 
-def _draw(comparison: "Comparison", target: Path | io.StringIO, kind: str) -> None:
-    import matplotlib
-    from matplotlib.figure import Figure
-
+def _draw(comparison: Comparison, target: Path | io.StringIO, kind: str) -> None:
     with matplotlib.rc_context(
         {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False, "svg.hashsalt": "hybrid"}
     ):
@@ -101,7 +99,7 @@ def _draw(comparison: "Comparison", target: Path | io.StringIO, kind: str) -> No
         figure.savefig(target, format=kind, dpi=150)
 
 
-def save_report(comparison: "Comparison", path: str | os.PathLike[str], *, force: bool = False) -> None:
+def save_report(comparison: Comparison, path: str | os.PathLike[str], *, force: bool = False) -> None:
     """`.html` is the whole report; `.png`, `.svg` and `.pdf` are its charts."""
     path = Path(path)
     if (kind := path.suffix.lower()[1:]) not in ("html", "png", "svg", "pdf"):

@@ -1,19 +1,18 @@
 """A library as a PyTerrier stage."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas
+lazy import pyterrier
 
 from hybrid.evaluation.methods import run_topics
 from hybrid.evaluation.runs import DEPTH
 from hybrid.evaluation.topics import Topic
-
-if TYPE_CHECKING:
-    from hybrid.api.library import Library
+lazy from hybrid.api.library import Library
 
 
-def terrier_stage(library: "Library", method: str = "hybrid", depth: int = DEPTH) -> Any:
+def terrier_stage(library: Library, method: str = "hybrid", depth: int = DEPTH) -> Any:
     """A transformer from a frame of `qid` and `query` to ranked shots, with shot ids as `docno`."""
-    import pandas
-    import pyterrier
 
     def retrieve(queries: Any) -> Any:
         topics = [Topic(str(qid), text) for qid, text in zip(queries["qid"], queries["query"], strict=True)]

@@ -128,7 +128,7 @@ def _json_lines(text: str, path: Path) -> Iterator[tuple[int, Topic]]:
         if line.strip():
             try:
                 entry = {column_key(key): value for key, value in json.loads(line).items() if value is not None}
-            except (ValueError, AttributeError, RecursionError):
+            except ValueError, AttributeError, RecursionError:
                 raise mistake(path, at, "not a JSON object") from None
             name, need, examples = (
                 next((entry[key] for key in map(column_key, (own, *others)) if key in entry), "")

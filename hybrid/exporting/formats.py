@@ -7,7 +7,6 @@ import re
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from hybrid.errors import HybridError, UsageError
 from hybrid.exporting.clips import STILL_SECONDS, Cut
@@ -16,10 +15,10 @@ from hybrid.library.files import File
 from hybrid.progress import Progress
 from hybrid.records import Clip, Hit
 from hybrid.textfiles import new_file, printable
-
-if TYPE_CHECKING:
-    from hybrid.api.library import Library
-
+lazy from hybrid.api.library import Library
+lazy from hybrid.exporting.pictures import write_sheet
+lazy from hybrid.exporting.reel import write_reel
+lazy from hybrid.exporting.timelines import write_timeline
 
 _FORMS = {
     "reel": (".mp4", ".mov", ".mkv"),
@@ -31,7 +30,7 @@ _BREATH = 0.12  # word times are estimates, so a cut to words leaves this much o
 
 
 def export(
-    library: "Library",
+    library: Library,
     moments: Iterable[Hit | Clip],
     target: str | os.PathLike[str],
     *,
@@ -80,21 +79,15 @@ def export(
 
 
 def _write(
-    form: str, library: "Library", cuts: list[Cut], output: Path, draft: Path, advance: Callable[[float], None]
+    form: str, library: Library, cuts: list[Cut], output: Path, draft: Path, advance: Callable[[float], None]
 ) -> None:
     if form in ("reel", "clips"):
-        from hybrid.exporting.reel import write_reel
-
         write_reel(cuts, draft, advance)
     elif form == "sheet":
-        from hybrid.exporting.pictures import write_sheet
-
         write_sheet(library, [clip for clip, _ in cuts], output.stem, draft)
     elif form == "playlist":
         write_playlist(cuts, draft)
     else:
-        from hybrid.exporting.timelines import write_timeline
-
         write_timeline(cuts, printable(output.stem), draft)
 
 

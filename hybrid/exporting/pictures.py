@@ -5,18 +5,16 @@ import colorsys
 import html
 import io
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps
+lazy from matplotlib import get_data_path
 
 from hybrid.errors import UsageError
 from hybrid.records import Clip
 from hybrid.textfiles import printable
 from hybrid.times import clock
-
-if TYPE_CHECKING:
-    from hybrid.api.library import Library
-    from hybrid.concepts.themes import Cluster
+lazy from hybrid.api.library import Library
+lazy from hybrid.concepts.themes import Cluster
 
 _CELL, _CAPTION, _GAP = (320, 180), 46, 12
 _PAPER, _INK, _FAINT = "#14171c", "#e8eaed", "#9aa3ad"
@@ -27,17 +25,15 @@ figcaption{overflow-wrap:anywhere;margin-top:.3rem}p{margin:.2rem 0;opacity:.7}"
 
 
 def _font(size: int) -> ImageFont.FreeTypeFont:
-    from matplotlib import get_data_path
-
     return ImageFont.truetype(Path(get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"), size)
 
 
-def _thumbnail(library: "Library", file: int, time: float, size: tuple[int, int]) -> Image.Image:
+def _thumbnail(library: Library, file: int, time: float, size: tuple[int, int]) -> Image.Image:
     data = library.thumbnail(file, time)
     return ImageOps.pad(Image.open(io.BytesIO(data), formats=["WEBP"]), size) if data else Image.new("RGB", size)
 
 
-def write_sheet(library: "Library", clips: list[Clip], title: str, path: Path) -> None:
+def write_sheet(library: Library, clips: list[Clip], title: str, path: Path) -> None:
     captions = [
         (
             f"{number}. {printable(Path(clip.path).name)}",
@@ -61,7 +57,7 @@ def write_sheet(library: "Library", clips: list[Clip], title: str, path: Path) -
     sheet.save(path)
 
 
-def _page(library: "Library", clips: list[Clip], captions: list[tuple[str, str]], title: str) -> str:
+def _page(library: Library, clips: list[Clip], captions: list[tuple[str, str]], title: str) -> str:
     figures = []
     for clip, (name, detail) in zip(clips, captions, strict=True):
         data = library.thumbnail(clip.file, clip.time)
@@ -78,7 +74,7 @@ def _page(library: "Library", clips: list[Clip], captions: list[tuple[str, str]]
     return f"{head}<h1>{title}</h1><main>{''.join(figures)}</main>\n"
 
 
-def draw_map(library: "Library", clusters: list["Cluster"], points: list[tuple[float, float, int]], path: Path) -> None:
+def draw_map(library: Library, clusters: list[Cluster], points: list[tuple[float, float, int]], path: Path) -> None:
     """A dot for each shot, and each cluster's most typical picture and name at its middle."""
     if path.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp"):
         raise UsageError("A map is saved as .png, .jpg or .webp.")

@@ -1,10 +1,10 @@
 """Language tags as files and people write them."""
 
+lazy import langcodes
+
 
 def language_code(tag: str) -> str | None:
     """`en` for `en`, `EN-us`, `eng` or `en_GB`; None for what is not a living language's tag."""
-    import langcodes
-
     first = tag.strip().lower().replace("_", "-").split("-")[0]
     if not (first.isascii() and first.isalpha() and langcodes.tag_is_valid(first)):
         return None

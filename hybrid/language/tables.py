@@ -11,6 +11,10 @@ from contextlib import closing
 from functools import cache, lru_cache
 from pathlib import Path
 
+lazy import spacy.lang
+lazy from spacy.attrs import NORM, ORTH
+lazy from spacy.util import get_lang_class, load_language_data, registry
+
 from hybrid.cache import made_once
 from hybrid.language.scripts import folded
 from hybrid.settings import cache_folder
@@ -35,8 +39,6 @@ def _stop_lists() -> dict[str, list[str]]:
 
 
 def _write_stop_words(folder: Path) -> None:
-    import spacy.lang
-
     lists = {}
     for module in pkgutil.iter_modules(spacy.lang.__path__):
         source = f"spacy.lang.{module.name}.stop_words"
@@ -101,20 +103,15 @@ word_table = cache(WordTable)
 
 
 def _spacy_lemmas(language: str) -> Iterable[tuple[str, str]]:
-    from spacy.util import load_language_data, registry
-
     tables = registry.lookups.get(language) if language in registry.lookups else {}
     for name in sorted((name for name in tables if name.startswith("lemma_lookup")), key=len):
-        pairs = load_language_data(tables[name]).items()
+        pairs = dict(load_language_data(tables[name])).items()
         # Where folding makes two forms one, the form that needed no folding speaks for both.
         for form, lemma in sorted(pairs, key=lambda pair: folded(pair[0]) != pair[0]):
             yield folded(form), folded(lemma if isinstance(lemma, str) else lemma[0])
 
 
 def _spacy_contractions(language: str) -> Iterable[tuple[str, str]]:
-    from spacy.attrs import NORM, ORTH
-    from spacy.util import get_lang_class
-
     for form, parts in get_lang_class(language).Defaults.tokenizer_exceptions.items():
         if len(parts) > 1 and form.replace("'", "").isalpha() and ("'" in form or len(form) > 4):
             yield folded(form), " ".join(folded(part.get(NORM) or part[ORTH]).strip("'") for part in parts)

@@ -3,6 +3,8 @@
 from functools import cache
 from typing import Any
 
+lazy import spacy
+
 from hybrid.errors import HybridError
 from hybrid.language.tokens import forms_of
 
@@ -11,8 +13,6 @@ _WORDS_AT_ONCE = 2000
 
 @cache
 def _pipeline(name: str) -> Any:
-    import spacy
-
     try:
         return spacy.load(name, exclude=["parser", "ner"])
     except OSError:

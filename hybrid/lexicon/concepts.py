@@ -28,7 +28,7 @@ class Detector:
         return pack(self.facts, self.arrays)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Detector":
+    def from_bytes(cls, data: bytes) -> Detector:
         return cls(*unpack(data))
 
     @cached_property

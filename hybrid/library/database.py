@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+lazy from filelock import FileLock
+
 from hybrid.errors import HybridError
 
 FORMAT = 2
@@ -50,8 +52,6 @@ class Database:
             )
 
     def _create(self) -> None:
-        from filelock import FileLock
-
         # Two processes that switch to WAL at once get an error rather than a wait.
         with FileLock(self.folder / "create.lock"), self._guarded():
             if not self.value("SELECT count(*) FROM sqlite_master"):

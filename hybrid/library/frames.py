@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import cv2
 
 from hybrid.cache import fingerprint
 from hybrid.features.spaces import DESCRIPTORS, points
 from hybrid.lexicon.directions import usual_similarity
 from hybrid.records import FrameBlock, Record
 from indexes.vectors import Source, VectorTable, encode
-
-if TYPE_CHECKING:
-    from hybrid.kit import Kit
+lazy from hybrid.features.descriptors import describe
+lazy from hybrid.features.regions import WHOLE, cropped, dominant_regions
+lazy from hybrid.kit import Kit
 
 Arrays = Mapping[str, np.ndarray]
 CONTEXT_SECONDS = 7.5
@@ -21,7 +21,7 @@ LARGE = 20_000  # frames from which derived arrays are worth keeping on disk
 ROWS_AT_ONCE = 4096
 
 
-def frame_columns(record: Record, file: int, kit: "Kit") -> dict[str, np.ndarray]:
+def frame_columns(record: Record, file: int, kit: Kit) -> dict[str, np.ndarray]:
     """A record's frames as columns, but for their looks. Rows are numbered from the file's own start."""
     if record.frame_times is None:
         return {}
@@ -63,7 +63,7 @@ def joined(blocks: Iterable[Arrays]) -> Loose:
 class FrameTable:
     """`pictures` is empty if no frame has an embedding; otherwise a frame without one has zeros."""
 
-    def __init__(self, columns: Source, kit: "Kit", thumbnail: Callable[[int], bytes]) -> None:
+    def __init__(self, columns: Source, kit: Kit, thumbnail: Callable[[int], bytes]) -> None:
         self.columns, self.kit, self._thumbnail = columns, kit, thumbnail
         self.file, self.time, self.shot, self.usual = (
             columns[f"frame.{name}"] for name in ("file", "time", "shot", "usual")
@@ -73,7 +73,7 @@ class FrameTable:
         self._derived: dict[str, tuple[str, Arrays]] = {}
 
     @classmethod
-    def of_record(cls, record: Record, kit: "Kit") -> "FrameTable":
+    def of_record(cls, record: Record, kit: Kit) -> FrameTable:
         columns = joined(map(looks_columns, record.blocks))
         columns |= frame_columns(record, 0, kit)
         return cls(columns, kit, [image for block in record.blocks for image in block.thumbnails].__getitem__)
@@ -126,8 +126,6 @@ class FrameTable:
         return cosines
 
     def picture(self, row: int) -> np.ndarray:
-        import cv2
-
         decoded = cv2.imdecode(np.frombuffer(self._thumbnail(row), np.uint8), cv2.IMREAD_COLOR_RGB)
         return np.zeros((8, 8, 3), np.uint8) if decoded is None else decoded
 
@@ -151,9 +149,6 @@ class FrameTable:
         return owners, joined(found)
 
     def _regions_of(self, row: int) -> dict[str, np.ndarray]:
-        from hybrid.features.descriptors import describe
-        from hybrid.features.regions import WHOLE, cropped, dominant_regions
-
         picture = self.picture(row)
         described = [describe(cropped(picture, box)) for box in dominant_regions(picture) or [WHOLE]]
         return {name: np.stack([region[name] for region in described]) for name in DESCRIPTORS if name != "grid"}

@@ -20,6 +20,8 @@ from hybrid.progress import Progress, Report
 from hybrid.records import Record, Shot
 from hybrid.settings import Settings
 from hybrid.shots.reference import Reference, read_references, video_name
+lazy from hybrid.analysis.cluster import run_on_cluster
+lazy from hybrid.library.store import read_shots, read_transcript, write_record
 
 _DERIVE_SECONDS = 5.0
 
@@ -101,7 +103,6 @@ def _plan(
 def _job(
     database: Database, entry: Known, needs: dict[str, Any], settings: Settings, references: dict[str, Reference]
 ) -> Job:
-    from hybrid.library.store import read_shots, read_transcript
 
     path = entry.found.path
     reference = references.get(video_name(path).casefold())
@@ -117,8 +118,6 @@ def _outcomes(
     jobs: Iterable[tuple[int, Job]], settings: Settings, report: Report, advance: Callable[[int, float], None]
 ) -> Iterator[tuple[int, Record | HybridError]]:
     if settings.cluster:
-        from hybrid.analysis.cluster import run_on_cluster
-
         return run_on_cluster(jobs, settings.cluster)
     return run_locally(jobs, settings.jobs, report, advance)
 
@@ -127,7 +126,6 @@ def _store(
     database: Database, entry: Known, needs: dict[str, Any], outcome: Record | HybridError, result: IndexReport
 ) -> str:
     """Write one outcome, and return what was wrong with the file, if anything."""
-    from hybrid.library.store import write_record
 
     path = entry.found.path
     try:

@@ -2,14 +2,15 @@
 
 import json
 import os
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hybrid.errors import HybridError
 from hybrid.library.database import Database
 from hybrid.library.files import File, glob_matcher, read_files
-
-if TYPE_CHECKING:
-    from hybrid.kit import Kit
+lazy from hybrid.kit import Kit
+lazy from hybrid.library.derive import current_columns
+lazy from hybrid.library.store import read_part
+lazy from indexes.columns import Columns, DamagedIndexError
 
 _PLACED = "revision > 0 AND id IN (SELECT file FROM paths)"
 
@@ -63,9 +64,7 @@ def remove(database: Database, files: list[int], *, replaced: bool) -> None:
         database.changed()
 
 
-def check(database: Database, kit: "Kit") -> list[dict[str, Any]]:
-    from hybrid.library.derive import current_columns
-
+def check(database: Database, kit: Kit) -> list[dict[str, Any]]:
     found = [
         {"problem": f"SQLite: {line}", "repaired": False, "advice": "restore library.sqlite from a backup"}
         for (line,) in database.rows("PRAGMA integrity_check")
@@ -82,8 +81,6 @@ def check(database: Database, kit: "Kit") -> list[dict[str, Any]]:
 
 def _check_records(database: Database) -> list[dict[str, Any]]:
     """A damaged part is dropped with its recipe, so that the next `index` makes it again."""
-    from hybrid.library.store import read_part
-
     found = []
     for file, name in database.rows("SELECT file, name FROM parts"):
         try:
@@ -112,8 +109,6 @@ def _check_records(database: Database) -> list[dict[str, Any]]:
 
 
 def _index_damage(database: Database) -> str:
-    from indexes.columns import Columns, DamagedIndexError
-
     folder = database.folder / "index"
     if not (folder / "manifest.json").exists():
         return "the indexes were missing" if database.value("SELECT 1 FROM files WHERE revision > 0") else ""

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from filelock import FileLock
@@ -26,7 +26,6 @@ from hybrid.progress import Progress
 from hybrid.records import Hit
 from indexes.columns import Columns, DamagedIndexError
 
-T = TypeVar("T")
 _SHOT_ID = re.compile(r"shot([1-9]\d{0,8})_([1-9]\d{0,8})", re.ASCII)
 
 
@@ -55,7 +54,7 @@ class Snapshot:
         self.transcript = lru_cache(64)(lambda file: corrected(database, file, read_transcript(database, file)))
         self.info = lru_cache(4096)(self._info)
 
-    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+    def once[T](self, key: Hashable, make: Callable[[], T]) -> T:
         """What `make` gives, kept for as long as this snapshot is."""
         if key not in self._made:
             self._made[key] = make()

@@ -14,6 +14,7 @@ from hybrid.errors import HybridError, MediaError
 from hybrid.library.database import Database
 from hybrid.packing import pack, unpack
 from hybrid.records import FrameBlock, MediaInfo, Passages, Record, Shot, Transcript, Word
+lazy from hybrid.language.tokens import forms_of
 
 
 def write_record(database: Database, file: int, record: Record, recipes: Mapping[str, Any]) -> None:
@@ -91,8 +92,6 @@ def _write_transcript(database: Database, file: int, transcript: Transcript) -> 
     write_part(database, file, "speech", pack(facts, {"times": times}))
     database.rows("DELETE FROM parts WHERE file = ? AND name = 'meaning'", file)
     if transcript.lemmas:
-        from hybrid.language.tokens import forms_of
-
         language = transcript.language
         pairs = {
             (form, lemma)

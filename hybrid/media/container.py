@@ -39,7 +39,7 @@ class Media:
         self._size: int = self.container.size
         self.may_jump = bool(self.container.format.flags & Flags.ts_discont.value)
 
-    def __enter__(self) -> "Media":
+    def __enter__(self) -> Media:
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -79,7 +79,7 @@ class Media:
         is_capture = self.container.format.name == "mpegts"
         return is_capture and self._ended_early() and self._read_apart(Media.sound_stream)._ended_early()
 
-    def _read_apart(self, choose: Callable[["Media"], Any]) -> "Media":
+    def _read_apart(self, choose: Callable[[Media], Any]) -> Media:
         """This file opened again and read to the end of another stream, for what was noted on the way."""
         with Media(self._path) as other:
             if stream := choose(other):

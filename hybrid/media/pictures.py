@@ -141,7 +141,7 @@ def read_photo(path: str, longest: int) -> np.ndarray:
         return shrunk(np.asarray(upright.convert("RGB")), longest)
 
 
-def pictures_from(path: str, start: float, longest: int) -> Generator[tuple[float, float, np.ndarray], None, None]:
+def pictures_from(path: str, start: float, longest: int) -> Generator[tuple[float, float, np.ndarray]]:
     """Each frame from the one showing at `start`, with the times between which it shows."""
     with Media(path) as media:
         if (stream := media.picture_stream()) is None:

@@ -9,6 +9,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+lazy import av
+lazy import pysubs2
+lazy from av.stream import Disposition
+
 from hybrid.errors import MediaError, UsageError
 from hybrid.language.codes import language_code
 from hybrid.language.scripts import UNSPACED
@@ -17,6 +21,7 @@ from hybrid.media.discover import suffix
 from hybrid.records import Word
 from hybrid.textfiles import read_text
 from hybrid.times import parse_time
+lazy from hybrid.media.container import Media
 
 _STAMP = r"\d{1,4}(?::\d{1,3}){1,2}(?:[.,]\d{1,9})?"
 _TIMING = re.compile(rf"^[^\S\n]*({_STAMP})[^\S\n]*-{{1,2}}>[^\S\n]*({_STAMP}).*$", re.MULTILINE)
@@ -56,11 +61,6 @@ def read_subtitles(path: str) -> Track:
 
 def embedded_tracks(path: str) -> list[Track]:
     """The text tracks inside a recording, the default one first."""
-    import av
-    from av.stream import Disposition
-
-    from hybrid.media.container import Media
-
     with Media(path) as media:
         streams = [s for s in media.container.streams.subtitles if s.codec_context and s.codec_context.codec.text_sub]
         cues: dict[int, list[Word]] = {stream.index: [] for stream in streams}
@@ -97,8 +97,6 @@ def _timed_cues(text: str) -> Iterator[Word]:
 
 
 def _ass_cues(text: str) -> Iterator[Word]:
-    import pysubs2
-
     # pysubs2 assumes the usual ten columns, so each line is put into them first.
     usual = ("layer", "start", "end", "style", "name", "marginl", "marginr", "marginv", "effect", "text")
     columns, lines = list(usual), ["[Events]"]
@@ -118,8 +116,6 @@ def _ass_cues(text: str) -> Iterator[Word]:
 
 
 def _ass_text(text: str) -> str:
-    import pysubs2
-
     event = pysubs2.SSAEvent(text=text)
     return "" if event.is_drawing else event.plaintext
 
@@ -133,7 +129,7 @@ def _json_cues(text: str) -> tuple[list[Word], str]:
             for part in words if words and all("start" in word for word in words) else [segment]:
                 cues.append(Word(float(part["start"]), float(part["end"]), str(part.get("word") or part["text"])))
         return cues, str(transcript.get("language") or "")
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, RecursionError:
         return [], ""
 
 

@@ -4,6 +4,9 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
+lazy from PIL import Image
+lazy from sentencepiece import SentencePieceProcessor
+lazy from tokenizers import Tokenizer
 
 from hybrid.models.runtime import Model, Runtime
 
@@ -28,8 +31,6 @@ class PictureEncoder:
 
     def pictures(self, pictures: list[np.ndarray]) -> np.ndarray:
         """Vectors of RGB pictures. The CPU network takes one at a time, a GPU any number."""
-        from PIL import Image
-
         size = (self.side, self.side)
         batch = np.stack([np.asarray(Image.fromarray(p).resize(size, Image.Resampling.BILINEAR)) for p in pictures])
         batches = batch[:, None] if self.model.runtime.device == "cpu" else [batch]
@@ -38,8 +39,6 @@ class PictureEncoder:
 
     @cached_property
     def _tokenizer(self) -> Any:
-        from sentencepiece import SentencePieceProcessor
-
         return SentencePieceProcessor(model_file=str(self.model.folder / "tokenizer.model"))
 
     def _text(self, text: str) -> np.ndarray:
@@ -55,8 +54,6 @@ class SentenceEncoder:
     """A question and the passage that answers it get nearby vectors."""
 
     def __init__(self, name: str, runtime: Runtime) -> None:
-        from tokenizers import Tokenizer
-
         self.model = Model("sentences", name, runtime)
         self._tokenizer = Tokenizer.from_file(str(self.model.folder / "tokenizer.json"))
         self._tokenizer.no_padding()

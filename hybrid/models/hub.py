@@ -6,6 +6,10 @@ import logging
 from pathlib import Path
 from typing import Any
 
+lazy from huggingface_hub import get_cached_repo_tree, snapshot_download
+lazy from huggingface_hub.errors import CachedRepoTreeNotFoundError
+lazy from tqdm import tqdm
+
 from hybrid.errors import HybridError
 from hybrid.progress import Progress, Report
 
@@ -16,10 +20,6 @@ def weights_folder(name: str, report: Report) -> Path:
     """Where `name`'s files are. The hub is asked only if some are missing or half fetched."""
     if Path(name).is_dir():
         return Path(name)
-    from huggingface_hub import get_cached_repo_tree, snapshot_download
-    from huggingface_hub.errors import CachedRepoTreeNotFoundError
-    from tqdm import tqdm
-
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     with contextlib.suppress(OSError, ValueError, CachedRepoTreeNotFoundError):
         get_cached_repo_tree(name)  # without its listing, a part of a model would pass for the whole

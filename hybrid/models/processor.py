@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy import openvino
 
 from hybrid.cache import fingerprint, made_once
 from hybrid.processes import NO_TELEMETRY
@@ -27,13 +28,12 @@ def openvino_core() -> Any:
         # The converter is a third of OpenVINO's import time, and OpenVINO does without it if absent.
         converter = "openvino.tools.ovc"
         hidden = sys.modules.setdefault(converter, None) is None  # type: ignore[arg-type]
-        import openvino
-
+        core = openvino.Core()
         if hidden:
             del sys.modules[converter]
         # The bindings set themselves up on meeting their first array, and deadlock if two threads race.
         openvino.Tensor(np.zeros(1, np.float32), shared_memory=True).data.copy()
-    return openvino.Core()
+    return core
 
 
 def processor_name() -> str:

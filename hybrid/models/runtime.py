@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy import torch
 
 from hybrid.cache import fingerprint, made_once, slug
 from hybrid.errors import HybridError
@@ -19,6 +20,7 @@ from hybrid.models.processor import Network, compile_network, weight_bits
 from hybrid.processes import start_helper
 from hybrid.progress import Progress, Report, silent
 from hybrid.settings import cache_folder
+lazy from hybrid.models.networks.accelerated import torch_network
 
 _CONVERSION_VERSION = 3
 
@@ -55,8 +57,6 @@ class Model:
         if self.runtime.device == "cpu":
             full_precision = part in self.facts["float32"]
             return compile_network(self.folder / f"{part}.xml", self.runtime.streams, full_precision)
-        from hybrid.models.networks.accelerated import torch_network
-
         weights = weights_folder(self.name, self.runtime.report)
         return torch_network(self.family, weights, part, self.runtime.device)
 
@@ -90,8 +90,6 @@ def choose_device(wanted: str) -> str:
     apple = sys.platform == "darwin" and platform.machine() == "arm64"
     if wanted == "cpu" or (wanted == "auto" and not apple and not shutil.which("nvidia-smi")):
         return "cpu"
-    import torch
-
     present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
     if wanted == "auto":
         return next((device for device, found in present.items() if found), "cpu")

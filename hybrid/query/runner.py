@@ -6,7 +6,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +22,6 @@ from hybrid.query.moments import followed_by
 from hybrid.query.planner import Step, filters_first, is_filter
 from hybrid.query.tree import FEEDBACK, Example, Group, Stage, Term, terms_of
 
-T = TypeVar("T")
 _REMEMBERED_SHOTS = 6_000_000
 
 
@@ -43,7 +42,7 @@ class Runner:
         self._recent: OrderedDict[Hashable, Any] = OrderedDict()
         self._room = min(max(_REMEMBERED_SHOTS // max(snapshot.size, 1), 6), 64)
 
-    def _remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def _remembered[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         value: T = self._recent.pop(key) if key in self._recent else compute()
         self._recent[key] = value
         while len(self._recent) > self._room:

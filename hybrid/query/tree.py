@@ -5,6 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
+lazy from hybrid.channels import channel_named
+lazy from hybrid.query.parser import parse
+lazy from hybrid.query.printer import to_text
+
 PLAIN = ""
 COMBINING = ("avg", "all", "sum", "any", "rerank", "new", "only", "not", "then")
 FEEDBACK = ("more", "less")
@@ -23,11 +27,9 @@ class Example:
 
 class _Operators:
     def __str__(self) -> str:
-        from hybrid.query.printer import to_text
-
         return to_text(self)  # type: ignore[arg-type]
 
-    def __or__(self, other: "Term | Group | Stage") -> "Query":
+    def __or__(self, other: Term | Group | Stage) -> Query:
         stage = other if isinstance(other, Stage) else Stage("avg", other)
         return Query((*as_query(self).stages, stage))  # type: ignore[arg-type]
 
@@ -38,7 +40,7 @@ class _Weighted(_Operators):
     def __rmul__(self, weight: float) -> Self:
         return dataclasses.replace(self, weight=self.weight * weight)  # type: ignore[type-var]
 
-    def __add__(self, other: "Term | Group") -> "Group":
+    def __add__(self, other: Term | Group) -> Group:
         sides = (side.terms if isinstance(side, Group) and side.weight == 1 else (side,) for side in (self, other))
         return Group(tuple(term for side in sides for term in side))  # type: ignore[misc]
 
@@ -65,7 +67,7 @@ class Term(_Weighted):
 class Group(_Weighted):
     """Terms that run in parallel."""
 
-    terms: tuple["Term | Group", ...]
+    terms: tuple[Term | Group, ...]
     weight: float = 1.0
 
 
@@ -85,10 +87,8 @@ class Query(_Operators):
     stages: tuple[Stage, ...]
 
 
-def as_query(value: "str | Term | Group | Stage | Query") -> Query:
+def as_query(value: str | Term | Group | Stage | Query) -> Query:
     if isinstance(value, str):
-        from hybrid.query.parser import parse
-
         return parse(value)
     if isinstance(value, Query):
         return value
@@ -97,8 +97,6 @@ def as_query(value: "str | Term | Group | Stage | Query") -> Query:
 
 def term(field: str, *values: str | Example, **options: object) -> Term:
     """`term("said", "flood")`, or `term("looks", "a.jpg", "shot1_2", color=2)`. Values are never parsed."""
-    from hybrid.channels import channel_named
-
     settings = tuple((name.replace("_", "-"), str(value)) for name, value in options.items())
     if channel_named(field).takes == "examples":
         return Term(field, tuple(v if isinstance(v, Example) else Example(str(v)) for v in values), settings)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -11,9 +11,7 @@ from hybrid.records import Transcript, Word
 from hybrid.speech.parakeet import LANGUAGES, Parakeet
 from hybrid.speech.sound import Piece, Sound
 from hybrid.speech.whisper import Verdict, Whisper
-
-if TYPE_CHECKING:
-    from hybrid.kit import Kit
+lazy from hybrid.kit import Kit
 
 _MOST_PROBES, _MOST_GLANCES = 8, 3
 _LEAST_VOICE_A_WORD = 0.12  # seconds; with less, the words were made up from a noise
@@ -28,7 +26,7 @@ class Recogniser(Protocol):
         """The words in up to 30 s of sound, timed from its start."""
 
 
-def _verdicts(probes: list[np.ndarray], kit: "Kit") -> Iterator[Verdict]:
+def _verdicts(probes: list[np.ndarray], kit: Kit) -> Iterator[Verdict]:
     """One for each probe. Those that a glance settles come first, as they may spare a full hearing of the rest."""
     doubtful = []
     for samples in probes[:_MOST_GLANCES]:
@@ -39,7 +37,7 @@ def _verdicts(probes: list[np.ndarray], kit: "Kit") -> Iterator[Verdict]:
     yield from (kit.whisper.identify(samples) for samples in doubtful + probes[_MOST_GLANCES:])
 
 
-def identify_language(sound: Sound, voice: np.ndarray, kit: "Kit") -> str | None:
+def identify_language(sound: Sound, voice: np.ndarray, kit: Kit) -> str | None:
     """The language of the stretches that sound most like speech; music would give a random answer."""
     pieces = sound.pieces(voice, 5, Whisper.GLANCE_SECONDS, 3)
     spoken = [float((voice[piece.first : piece.last] > 0.5).sum()) / 100 for piece in pieces]
@@ -63,7 +61,7 @@ def _half_english(words: list[Word], language: str) -> bool:
     return sum(word.text.lower().strip(".,?!") in english for word in words) > max(2, 0.12 * len(words))
 
 
-def recognise(sound: Sound, kit: "Kit", advance: Callable[[float], None]) -> Transcript:
+def recognise(sound: Sound, kit: Kit, advance: Callable[[float], None]) -> Transcript:
     settings, voice = kit.settings, sound.voice(kit.voice.chances, lambda: advance(0.0))
     language = settings.language or identify_language(sound, voice, kit)
     by_parakeet = settings.asr == "parakeet" or (settings.asr != "whisper" and (language or "en") in LANGUAGES)

@@ -2,6 +2,9 @@ import os
 import re
 import shutil
 from pathlib import Path
+lazy import subprocess
+lazy import sys
+lazy import time
 
 import opentimelineio as otio
 import pytest
@@ -127,9 +130,6 @@ async def test_snapshots(library, opened, name, size, keys):
 
 @pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is not installed")
 def test_in_a_real_terminal(library, tmp_path):
-    import subprocess
-    import sys
-    import time
 
     def tmux(*words):
         return subprocess.run(["tmux", "-u", "-S", tmp_path / "socket", *words], capture_output=True, text=True).stdout

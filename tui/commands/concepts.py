@@ -8,8 +8,9 @@ import typer
 from typer import Argument, Option
 
 import hybrid
-from tui.commands.options import Force, Format, with_library
+from tui.commands.options import Force, Format, OpenLibrary, with_library
 from tui.output import emit, plural, say
+lazy from tui.app import run_app
 
 app = typer.Typer(help="Manage the lexicon, labels and detectors.", rich_markup_mode=None, no_args_is_help=True)
 Names = Annotated[list[str], Argument(metavar="NAME...")]
@@ -19,7 +20,7 @@ Target = Annotated[Path, Option("-o", "--output", metavar="FILE")]
 @app.command("list")
 @with_library()
 def list_concepts(
-    library: "hybrid.Library",
+    library: OpenLibrary,
     own: Annotated[bool, Option("--taught", help="Only those with labels or a detector.")] = False,
     output: Format = "table",
 ) -> None:
@@ -32,7 +33,7 @@ def list_concepts(
 @app.command()
 @with_library()
 def add(
-    library: "hybrid.Library",
+    library: OpenLibrary,
     name: str,
     description: Annotated[str, Argument(help="What it looks like; else its name.")] = "",
     parent: Annotated[
@@ -45,7 +46,7 @@ def add(
 
 @app.command()
 @with_library()
-def remove(library: "hybrid.Library", names: Names) -> None:
+def remove(library: OpenLibrary, names: Names) -> None:
     """Take concepts out of the lexicon. Their labels are kept."""
     for name in names:
         library.concepts.remove(name)
@@ -54,7 +55,7 @@ def remove(library: "hybrid.Library", names: Names) -> None:
 @app.command()
 @with_library()
 def label(
-    library: "hybrid.Library",
+    library: OpenLibrary,
     name: str,
     shots: Annotated[list[str], Argument(metavar="SHOT...")],
     absent: Annotated[bool, Option("--absent", help="The shots do not show it.")] = False,
@@ -69,7 +70,7 @@ def label(
 @app.command()
 @with_library()
 def propose(
-    library: "hybrid.Library",
+    library: OpenLibrary,
     name: str,
     limit: Annotated[int, Option("-n", "--limit", min=1)] = 10,
     order: Annotated[
@@ -84,10 +85,8 @@ def propose(
 
 @app.command()
 @with_library()
-def annotate(library: "hybrid.Library", name: str) -> None:
+def annotate(library: OpenLibrary, name: str) -> None:
     """Open the annotation screen for a concept."""
-    from tui.app import run_app
-
     library.concepts.labels(name)
     run_app(library, [], annotate=name)
 
@@ -95,7 +94,7 @@ def annotate(library: "hybrid.Library", name: str) -> None:
 @app.command()
 @with_library()
 def train(
-    library: "hybrid.Library",
+    library: OpenLibrary,
     names: Annotated[list[str] | None, Argument(metavar="[NAME]...", help="Else every concept with labels.")] = None,
     method: Annotated[
         Literal["linear", "gmm", "svm", "model-svm", "zero-shot"], Option(help="The kind of detector.")
@@ -133,35 +132,35 @@ def train(
 
 @app.command("export-labels")
 @with_library()
-def export_labels(library: "hybrid.Library", name: Annotated[str | None, Argument()] = None) -> None:
+def export_labels(library: OpenLibrary, name: Annotated[str | None, Argument()] = None) -> None:
     """Print labels as CSV."""
     sys.stdout.write(library.concepts.labels_csv(name))
 
 
 @app.command("import-labels")
 @with_library()
-def import_labels(library: "hybrid.Library", table: Annotated[Path, Argument(metavar="CSV")]) -> None:
+def import_labels(library: OpenLibrary, table: Annotated[Path, Argument(metavar="CSV")]) -> None:
     """Read labels from a table with `concept`, and `shot` or `file`."""
     say(f"Imported {plural(library.concepts.import_labels(table), 'label')}.")
 
 
 @app.command("export")
 @with_library()
-def export_detectors(library: "hybrid.Library", names: Names, target: Target, force: Force = False) -> None:
+def export_detectors(library: OpenLibrary, names: Names, target: Target, force: Force = False) -> None:
     """Write concepts with their detectors, for another library."""
     library.concepts.export_detectors(names, target, force=force)
 
 
 @app.command("import")
 @with_library()
-def import_detectors(library: "hybrid.Library", file: Path) -> None:
+def import_detectors(library: OpenLibrary, file: Path) -> None:
     """Read concepts that another library exported."""
     say(f"Imported {', '.join(library.concepts.import_detectors(file))}.")
 
 
 @with_library()
 def clusters(
-    library: "hybrid.Library",
+    library: OpenLibrary,
     count: Annotated[int | None, Option("-k", "--count", min=1, help="How many themes.")] = None,
     space: Annotated[Literal["embedding", "models", "low-level"] | None, Option(help="What makes shots alike.")] = None,
     again: Annotated[bool, Option("--again", help="Find them anew, which changes their numbers.")] = False,

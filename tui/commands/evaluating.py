@@ -9,9 +9,10 @@ from typer import Argument, Option
 
 import hybrid
 from hybrid import evaluation
-from tui.commands.options import Exact, Force, LibraryPath, with_library
+from tui.commands.options import Exact, Force, LibraryPath, OpenLibrary, with_library
 from tui.meter import Meter
 from tui.output import cell, emit, say
+lazy from tui.charts import show_comparison
 
 Runs = Annotated[list[Path], Argument(metavar="RUN...")]
 Measures = Annotated[
@@ -23,7 +24,7 @@ Tables = Literal["table", "json", "jsonl", "csv", "markdown", "latex"]
 
 @with_library()
 def run(
-    library: "hybrid.Library",
+    library: OpenLibrary,
     topics: Path,
     method: Annotated[
         Literal["asr", "cbr", "mbr", "visual", "hybrid"] | None, Option(help="How to answer each topic (hybrid).")
@@ -191,8 +192,6 @@ def compare(
     }
 
     def show() -> None:
-        from tui.charts import show_comparison
-
         show_comparison(comparison)
 
     emit(tables[table], output, show)

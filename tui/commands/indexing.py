@@ -8,13 +8,13 @@ import typer
 from typer import Argument, Option
 
 import hybrid
-from tui.commands.options import INDEXING, Format, with_library
+from tui.commands.options import INDEXING, Format, OpenLibrary, with_library
 from tui.output import emit, plural, say
 
 
 @with_library(*INDEXING)
 def index(
-    library: "hybrid.Library", paths: Annotated[list[str], Argument(metavar="PATH...")], output: Format = "table"
+    library: OpenLibrary, paths: Annotated[list[str], Argument(metavar="PATH...")], output: Format = "table"
 ) -> None:
     """Add new and changed files, and fill in what was skipped before."""
     report = library.index(paths)
@@ -53,7 +53,7 @@ def index(
 
 
 @with_library(*INDEXING)
-def shots(library: "hybrid.Library", file: str, output: Format = "table") -> None:
+def shots(library: OpenLibrary, file: str, output: Format = "table") -> None:
     """List a file's shots, whether or not it is indexed."""
     rows = [shot._asdict() for shot in library.shots(file)]
     emit(
@@ -64,7 +64,7 @@ def shots(library: "hybrid.Library", file: str, output: Format = "table") -> Non
 
 @with_library(*INDEXING)
 def transcript(
-    library: "hybrid.Library",
+    library: OpenLibrary,
     file: str,
     output: Annotated[
         Literal["table", "json", "jsonl", "csv", "srt", "vtt"], Option("--format", "-f", help="How to print.")
@@ -85,7 +85,7 @@ def transcript(
 
 
 @with_library()
-def catalogue(library: "hybrid.Library", table: Annotated[Path, Argument(metavar="CSV")]) -> None:
+def catalogue(library: OpenLibrary, table: Annotated[Path, Argument(metavar="CSV")]) -> None:
     """Import per-file metadata for meta:, after: and before:.
 
     The table needs a `file` column. `title`, `source` and `date` replace the file's own; other columns are added.
@@ -99,6 +99,6 @@ def catalogue(library: "hybrid.Library", table: Annotated[Path, Argument(metavar
 
 
 @with_library()
-def correct(library: "hybrid.Library", wrong: str, right: str) -> None:
+def correct(library: OpenLibrary, wrong: str, right: str) -> None:
     """Replace misheard words in every transcript, now and after re-indexing."""
     say(f"Corrected {plural(library.correct(wrong, right), 'place')}.")

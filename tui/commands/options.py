@@ -11,6 +11,8 @@ from typer import Option
 import hybrid
 from tui.meter import Meter
 
+# An alias is not evaluated when a signature is read, so `--help` does not import the library.
+type OpenLibrary = hybrid.Library
 Format = Annotated[Literal["table", "json", "jsonl", "csv"], Option("--format", "-f", help="How to print.")]
 Force = Annotated[bool, Option("--force", help="Replace a file that exists.")]
 Exact = Annotated[bool, Option("--exact", help="Take no shortcut: rank-bm25 and full scans.")]

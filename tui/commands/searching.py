@@ -3,10 +3,12 @@
 from typing import Annotated, Literal
 
 from typer import Argument, Option
+lazy from rich.text import Text
 
 import hybrid
-from tui.commands.options import INDEXING, Exact, Force, Format, with_library
+from tui.commands.options import INDEXING, Exact, Force, Format, OpenLibrary, with_library
 from tui.output import emit, file_name, leading_channels, marked_snippet, plural, say, show_table, span
+lazy from tui.app import run_app
 
 HIT_FIELDS = (
     "rank",
@@ -31,7 +33,7 @@ PerFile = Annotated[int | None, Option(min=1, metavar="N", help="At most this ma
 
 @with_library()
 def search(
-    library: "hybrid.Library",
+    library: OpenLibrary,
     words: Words,
     limit: Annotated[
         int | None, Option("-n", "--limit", min=1, help="How many hits: 20, or all for filters alone.")
@@ -79,9 +81,7 @@ def search(
     )
 
 
-def _show_hits(hits: "list[hybrid.Hit]", explain: bool, all_metadata: bool) -> None:
-    from rich.text import Text
-
+def _show_hits(hits: list[hybrid.Hit], explain: bool, all_metadata: bool) -> None:
     rows: list[dict[str, str | Text]] = []
     for hit in hits:
         name, faint = Text(file_name(hit.path) + " (offline)" * hit.offline), "" if hit.match else "dim"
@@ -114,7 +114,7 @@ def _show_hits(hits: "list[hybrid.Hit]", explain: bool, all_metadata: bool) -> N
 
 @with_library()
 def export(
-    library: "hybrid.Library",
+    library: OpenLibrary,
     target: Annotated[
         str,
         Option(
@@ -150,8 +150,6 @@ def export(
 
 
 @with_library(*INDEXING)
-def screen(library: "hybrid.Library", paths: Annotated[list[str] | None, Argument(metavar="[PATH]...")] = None) -> None:
+def screen(library: OpenLibrary, paths: Annotated[list[str] | None, Argument(metavar="[PATH]...")] = None) -> None:
     """Open the search screen; the same as hybrid [PATH]..."""
-    from tui.app import run_app
-
     run_app(library, paths or [])

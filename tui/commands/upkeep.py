@@ -8,15 +8,16 @@ import typer
 from typer import Argument, Option
 
 import hybrid
-from tui.commands.options import Format, with_library
+from tui.commands.options import Format, OpenLibrary, with_library
 from tui.output import emit, plural, readable_status, say, show_facts
+lazy from tui.widgets.picture import picture_kind
 
 _MODEL_SETTINGS = ("picture_model", "sentence_model", "parakeet_model", "whisper_model", "device", "language")
 
 
 @with_library()
 def status(
-    library: "hybrid.Library",
+    library: OpenLibrary,
     files: Annotated[bool, Option("--files", help="List each file.")] = False,
     output: Format = "table",
 ) -> None:
@@ -42,7 +43,7 @@ def status(
 
 
 @with_library()
-def check(library: "hybrid.Library", output: Format = "table") -> None:
+def check(library: OpenLibrary, output: Format = "table") -> None:
     """Verify the library, and rebuild damaged indexes from it."""
     problems = library.check()
     emit(problems, output)
@@ -54,7 +55,7 @@ def check(library: "hybrid.Library", output: Format = "table") -> None:
 
 @with_library()
 def remove(
-    library: "hybrid.Library",
+    library: OpenLibrary,
     patterns: Annotated[list[str] | None, Argument(metavar="[PATH|GLOB]...")] = None,
     offline: Annotated[bool, Option("--offline", help="Forget every file that is offline.")] = False,
     replaced: Annotated[bool, Option("--replaced", help="Forget the earlier contents of edited files.")] = False,
@@ -80,7 +81,7 @@ def remove(
 
 @with_library(*_MODEL_SETTINGS)
 def models(
-    library: "hybrid.Library",
+    library: OpenLibrary,
     only_list: Annotated[bool, Option("--list", help="Only say which are ready.")] = False,
     output: Format = "table",
 ) -> None:
@@ -94,7 +95,7 @@ def models(
 
 
 @with_library("device")
-def doctor(library: "hybrid.Library", output: Format = "table") -> None:
+def doctor(library: OpenLibrary, output: Format = "table") -> None:
     """Report the devices, models, player and terminal."""
     facts = {
         "version": hybrid.__version__,
@@ -110,7 +111,5 @@ def doctor(library: "hybrid.Library", output: Format = "table") -> None:
     )
     facts["pictures"] = "unknown, as this is not a terminal"
     if sys.stdout.isatty():
-        from tui.widgets.picture import picture_kind
-
         facts["pictures"] = f"{picture_kind()} ({os.environ.get('TERM', 'no TERM')})"
     emit([facts], output, lambda: show_facts(facts))

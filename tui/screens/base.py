@@ -4,7 +4,7 @@ import asyncio
 import os
 import weakref
 from collections.abc import Coroutine, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, cast
 
 from textual import work
 from textual.content import Content
@@ -15,15 +15,12 @@ from tui.actions import bindings
 from tui.output import plural
 from tui.screens.dialogs import Ask, Choose, PathSuggester
 from tui.widgets.gallery import Gallery
-
-if TYPE_CHECKING:
-    from hybrid import Hit
-    from tui.app import HybridApp
-
-T = TypeVar("T")
+lazy from hybrid import Hit
+lazy from tui.app import HybridApp
+lazy from tui.screens.frames import FramesScreen
 
 
-class Page(Screen[T]):
+class Page[T](Screen[T]):
     """`PLACES` names the screen's parts of the table of actions."""
 
     PLACES: ClassVar[tuple[str, ...]] = ()
@@ -67,15 +64,15 @@ class Page(Screen[T]):
         return target or None
 
 
-class MomentsPage(Page[T]):
+class MomentsPage[T](Page[T]):
     """A screen with a selected moment."""
 
     @property
-    def hit(self) -> "Hit | None":
+    def hit(self) -> Hit | None:
         galleries = self.query(Gallery)
         return next((gallery for gallery in galleries if gallery.has_focus), galleries[0]).hit
 
-    def badge(self, hit: "Hit") -> Content:
+    def badge(self, hit: Hit) -> Content:
         kept = (hit.file, hit.start, hit.end) in self.hub.basket
         return Content.styled("★ ", "$text-warning") if kept else Content()
 
@@ -95,9 +92,7 @@ class MomentsPage(Page[T]):
         if hit := self.hit:
             self.attempt(self._play(hit), "play")
 
-    async def _play(self, hit: "Hit") -> None:
-        from tui.screens.frames import FramesScreen
-
+    async def _play(self, hit: Hit) -> None:
         file = await self.engine(self.library.file, hit.file)
         if file.offline:
             raise hybrid.HybridError(f"{file.path} is offline.")
@@ -115,14 +110,14 @@ class MomentsPage(Page[T]):
             self.on_screen_resume()
 
     @work
-    async def export(self, hits: "Sequence[Hit]", suggested: str) -> None:
+    async def export(self, hits: Sequence[Hit], suggested: str) -> None:
         note = "A reel (.mp4), a timeline (.otio .edl .xml), a playlist (.m3u), a sheet (.png .html), or a folder."
         if not hits:
             self.hub.tell("There is nothing to export.", "warning")
         elif target := await self.ask_target(f"Export {plural(len(hits), 'moment')}", suggested, note):
             self.hub.run_worker(self._write(hits, target))
 
-    async def _write(self, hits: "Sequence[Hit]", target: str) -> None:
+    async def _write(self, hits: Sequence[Hit], target: str) -> None:
         """On a thread of its own, so that searching goes on; quitting waits for it."""
         try:
             await asyncio.to_thread(lambda: hybrid.export(self.library, hits, target, force=os.path.isfile(target)))

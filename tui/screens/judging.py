@@ -1,7 +1,5 @@
 """The search screen while a topic file is being judged."""
 
-from typing import TYPE_CHECKING
-
 from textual.content import Content
 
 import hybrid
@@ -11,22 +9,20 @@ from tui.screens.dialogs import Ask, PathSuggester
 from tui.screens.searching import Searching
 from tui.widgets.gallery import Pages
 from tui.widgets.topic_bar import grade_badge
-
-if TYPE_CHECKING:
-    from hybrid import Hit, Results
+lazy from hybrid import Hit, Results
 
 
 class Judging(Searching):
-    session: "evaluation.JudgingSession | None" = None
+    session: evaluation.JudgingSession | None = None
     _pooled = False
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return self.session is not None or action not in ("judge", "topic", "pool")
 
-    def badge(self, hit: "Hit") -> Content:
+    def badge(self, hit: Hit) -> Content:
         return grade_badge(self.session.grades if self.session else {}, hit.shot) + super().badge(hit)
 
-    def find(self, pipeline: Pipeline) -> "tuple[Results, Pages]":
+    def find(self, pipeline: Pipeline) -> tuple[Results, Pages]:
         if (session := self.session) is None:
             return super().find(pipeline)
         # Judgements are of shots, so hits are not merged.
@@ -87,7 +83,7 @@ class Judging(Searching):
             self.topic.show(self.session, pooled=self._pooled)
             self.gallery.go_to(self.gallery.cursor + (hit is self.gallery.hit))
 
-    def need(self) -> "evaluation.Topic":
+    def need(self) -> evaluation.Topic:
         """The topic in hand, or else one made of the query's words and examples, or of the selected shot."""
         if self.session:
             return self.session.topic

@@ -9,6 +9,11 @@ from tui.output import plural
 from tui.pipeline import Pipeline
 from tui.screens.dialogs import Ask, Choose
 from tui.screens.judging import Judging
+lazy from tui.screens.annotate import AnnotateScreen
+lazy from tui.screens.basket import BasketScreen
+lazy from tui.screens.clusters import ClustersScreen
+lazy from tui.screens.compare import CompareScreen
+lazy from tui.screens.library import LibraryScreen
 
 _EXPORTED = 20
 
@@ -85,7 +90,7 @@ class SearchScreen(Judging, places=("Judging", "A moment", "Search")):
         self.attempt(choose())
 
     def action_correct(self) -> None:
-        async def correct(hit: "hybrid.Hit") -> None:
+        async def correct(hit: hybrid.Hit) -> None:
             asked = " ".join(hit.snippet[start:end] for start, end in hit.marks[:1]).strip(".,;:!?")
             fields, heard = {"Heard as": asked, "Should be": ""}, SuggestFromList(hit.snippet.split())
             answers = await self.app.push_screen_wait(Ask("Correct a word", fields, note=hit.snippet, suggester=heard))
@@ -100,7 +105,7 @@ class SearchScreen(Judging, places=("Judging", "A moment", "Search")):
             self.attempt(correct(hit))
 
     def action_export(self) -> None:
-        async def gather(results: "hybrid.Results") -> None:
+        async def gather(results: hybrid.Results) -> None:
             self.export([hit for hit in await self.engine(results.hits, _EXPORTED) if hit.match], "hits.mp4")
 
         if self.results:
@@ -112,23 +117,15 @@ class SearchScreen(Judging, places=("Judging", "A moment", "Search")):
             self.action_focus_results()
 
     def action_basket(self) -> None:
-        from tui.screens.basket import BasketScreen
-
         self.app.push_screen(BasketScreen())
 
     def action_compare(self) -> None:
-        from tui.screens.compare import CompareScreen
-
         self.app.push_screen(CompareScreen(self.need(), self.session.grades if self.session else None), self.search_for)
 
     def action_clusters(self) -> None:
-        from tui.screens.clusters import ClustersScreen
-
         self.app.push_screen(ClustersScreen(), self.search_for)
 
     def action_library(self) -> None:
-        from tui.screens.library import LibraryScreen
-
         self.app.push_screen(LibraryScreen())
 
     def action_annotate(self) -> None:
@@ -141,6 +138,4 @@ class SearchScreen(Judging, places=("Judging", "A moment", "Search")):
         self.attempt(choose())
 
     def annotate(self, concept: str) -> None:
-        from tui.screens.annotate import AnnotateScreen
-
         self.app.push_screen(AnnotateScreen(concept), self.search_for)

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -20,9 +19,7 @@ from tui.widgets.query_line import QueryLine
 from tui.widgets.stage_bar import StageBar
 from tui.widgets.status_line import StatusLine
 from tui.widgets.topic_bar import TopicBar
-
-if TYPE_CHECKING:
-    from hybrid import Hit, Results
+lazy from hybrid import Hit, Results
 
 _PAUSE = 0.22  # seconds without a key, after which what is typed is searched for
 WIDE = 120  # columns from which the preview stands beside the hits
@@ -77,7 +74,7 @@ class Searching(MomentsPage[None]):
         self.preview.step(0)
 
     @property
-    def hit(self) -> "Hit | None":
+    def hit(self) -> Hit | None:
         return self.preview.hit if self.preview.display and self.preview.hit else self.gallery.hit
 
     def on_input_changed(self, event: Input.Changed) -> None:
@@ -133,7 +130,7 @@ class Searching(MomentsPage[None]):
                 self.line.history = [*(old for old in self.line.history if old != pipeline.text), pipeline.text]
                 self.attempt(self.engine.keep(self.library.notebook.remember, pipeline.text))
 
-    def _answer(self, text: str | None, cursor: int) -> "tuple[Pipeline, Results, Pages, float]":
+    def _answer(self, text: str | None, cursor: int) -> tuple[Pipeline, Results, Pages, float]:
         began, version = time.perf_counter(), self.library.version
         pipeline = self.pipeline if text is None else self.pipeline.typed(text)
         results, pages = self.find(pipeline)
@@ -141,7 +138,7 @@ class Searching(MomentsPage[None]):
         self._version = version
         return pipeline, results, pages, time.perf_counter() - began
 
-    def find(self, pipeline: Pipeline) -> "tuple[Results, Pages]":
+    def find(self, pipeline: Pipeline) -> tuple[Results, Pages]:
         """Runs on the engine's thread."""
         results = self.library.query(pipeline.query, per_file=1 if self.by_file else None)
         return results, Pages(results.hits, results.count)
@@ -158,7 +155,7 @@ class Searching(MomentsPage[None]):
         if error:
             self._mistake.update(plain(str(error)))
 
-    def _show_results(self, results: "Results", pages: Pages, cursor: int, seconds: float) -> None:
+    def _show_results(self, results: Results, pages: Pages, cursor: int, seconds: float) -> None:
         self.stages.show(self.pipeline, [stage.count for stage in results.stages])
         self.gallery.show(pages, cursor)
         had_focus = self.focused in (self.gallery, self._message)

@@ -1,6 +1,6 @@
 """One moment in a gallery: its picture, and a caption that fits whatever room there is."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from textual import events
 from textual.app import ComposeResult
@@ -11,15 +11,13 @@ from textual.widget import Widget
 import hybrid
 from tui.output import file_name, leading_channels, span
 from tui.widgets.picture import Picture, Still
-
-if TYPE_CHECKING:
-    from hybrid import Hit
+lazy from hybrid import Hit
 
 MARKED = "bold $text-warning"
 
 
 class Tile(NamedTuple):
-    hit: "Hit"
+    hit: hybrid.Hit
     still: Still | None
 
 
@@ -34,13 +32,13 @@ def sides(left: Content, right: Content, width: int) -> Content:
     return left.truncate(room, ellipsis=True, pad=True) + " " + right if room else right
 
 
-def score_of(hit: "Hit") -> Content:
+def score_of(hit: Hit) -> Content:
     if not hit.channels:
         return Content()
     return Content.styled(f"{hit.score:.2f} ", "bold $text-success" if hit.match else "$foreground-muted")
 
 
-def snippet_of(hit: "Hit", width: int) -> Content:
+def snippet_of(hit: Hit, width: int) -> Content:
     """The words, from early enough that the first matching one is within `width`."""
     words = plain(hit.snippet, "$foreground-muted")
     for start, end in hit.marks:
@@ -53,7 +51,7 @@ def snippet_of(hit: "Hit", width: int) -> Content:
 
 class Caption(Widget):
     ALLOW_SELECT = False
-    hit: "Hit | None" = None
+    hit: Hit | None = None
     badge = Content()
 
     def render(self) -> Content:
@@ -80,7 +78,7 @@ class Caption(Widget):
 
 class Card(Widget):
     class Clicked(Message):
-        def __init__(self, card: "Card", twice: bool) -> None:
+        def __init__(self, card: Card, twice: bool) -> None:
             super().__init__()
             self.card, self.twice = card, twice
 

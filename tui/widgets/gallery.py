@@ -3,7 +3,7 @@
 import asyncio
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual import events, work
 from textual.binding import Binding, BindingType
@@ -15,9 +15,7 @@ import hybrid
 from tui.engine import AFTER_THE_KEY, Engine
 from tui.widgets.card import Card, Tile
 from tui.widgets.picture import still_of
-
-if TYPE_CHECKING:
-    from hybrid import Hit
+lazy from hybrid import Hit
 
 Fetch = Callable[[int, int], "Sequence[Hit]"]
 _FARTHEST_JUMP = 2000
@@ -32,13 +30,13 @@ class Pages:
         self.tiles: dict[int, Tile] = {}
 
     @classmethod
-    def of(cls, hits: "Sequence[Hit]") -> "Pages":
+    def of(cls, hits: Sequence[Hit]) -> Pages:
         return cls(lambda limit, offset: hits[offset : offset + limit], len(hits))
 
     def missing(self, wanted: range) -> list[int]:
         return [at for at in wanted if at < self.total and at not in self.tiles]
 
-    def load(self, library: "hybrid.Library", wanted: range) -> None:
+    def load(self, library: hybrid.Library, wanted: range) -> None:
         if not (missing := self.missing(wanted)):
             return
         first, count = missing[0], missing[-1] - missing[0] + 1
@@ -74,7 +72,7 @@ class Gallery(Widget, can_focus=True):
     class Opened(Message):
         """The selected hit was clicked twice."""
 
-    def __init__(self, library: "hybrid.Library", engine: Engine, *, card_width: int = 0, id: str | None = None):
+    def __init__(self, library: hybrid.Library, engine: Engine, *, card_width: int = 0, id: str | None = None):
         super().__init__(id=id)
         self._library, self._engine, self._card_width = library, engine, card_width
         self.pages = Pages.of([])
@@ -85,7 +83,7 @@ class Gallery(Widget, can_focus=True):
         self._announced: Hit | None = None
 
     @property
-    def hit(self) -> "Hit | None":
+    def hit(self) -> Hit | None:
         tile = self.pages.tiles.get(self.cursor)
         return tile.hit if tile else None
 

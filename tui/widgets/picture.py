@@ -17,6 +17,9 @@ from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
+lazy import textual_image.widget
+lazy from textual_image._terminal import TerminalError, capture_terminal_response
+lazy from textual_image.widget import SixelImage, SixelOptions, TGPImage
 
 import hybrid
 
@@ -30,7 +33,6 @@ def picture_kind() -> str:
     # tmux answers for itself, not for the terminal that will have to draw.
     if wanted == "blocks" or not sys.stdout.isatty() or (not wanted and os.environ.keys() & {"TMUX", "NO_COLOR"}):
         return "blocks"
-    import textual_image.widget
 
     found = textual_image.widget.AutoRenderable.__module__  # type: ignore[attr-defined]
     if wanted in ("kitty", "sixel"):
@@ -42,12 +44,10 @@ def picture_kind() -> str:
 
 def _has_placeholders() -> bool:
     """Before 0.28 Kitty has its protocol, but not the part of it that places pictures among text."""
-    from textual_image._terminal import TerminalError, capture_terminal_response
-
     try:
         with capture_terminal_response("\x1b_G", "\x1b\\", 0.2) as answer:
             print("\x1b_Gi=1,s=1,v=1,a=q,t=d,f=24,U=1;AAAA\x1b\\", end="", flush=True)
-    except (TerminalError, TimeoutError):
+    except TerminalError, TimeoutError:
         return False
     return ";OK" in answer.sequence
 
@@ -85,7 +85,7 @@ def _colour(rgb: bytes) -> Color:
     return Color("#" + rgb.hex(), ColorType.TRUECOLOR, triplet=ColorTriplet(*rgb))
 
 
-def still_of(library: "hybrid.Library", file: int, time: float) -> Still | None:
+def still_of(library: hybrid.Library, file: int, time: float) -> Still | None:
     data = library.thumbnail(file, time)
     return _decoded(data) if data else None
 
@@ -112,8 +112,6 @@ class Picture(Widget):
 
     def compose(self) -> ComposeResult:
         if picture_kind() != "blocks":
-            from textual_image.widget import SixelImage, SixelOptions, TGPImage
-
             sixel = partial(SixelImage, sixel_options=SixelOptions(quantize="adaptive"))
             self._real = (TGPImage if picture_kind() == "kitty" else sixel)(classes="real")
             yield self._real

@@ -3,7 +3,6 @@
 import asyncio
 import bisect
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from textual import events, work
 from textual.app import ComposeResult
@@ -17,9 +16,7 @@ from tui.engine import AFTER_THE_KEY, Engine
 from tui.output import file_name, span
 from tui.widgets.card import MARKED, plain, score_of, sides
 from tui.widgets.picture import Picture, Still, still_of
-
-if TYPE_CHECKING:
-    from hybrid import Hit, Results
+lazy from hybrid import Hit, Results
 
 _AROUND = 2
 _WORDS_BEFORE, _WORDS_AFTER = 60, 150
@@ -28,7 +25,7 @@ _LEVELS = "▂▃▄▅▆▇█"
 
 @dataclass(frozen=True)
 class _Details:
-    hit: "Hit"
+    hit: Hit
     still: Still | None
     neighbours: list[Still | None]
     facts: Content
@@ -38,7 +35,7 @@ class _Details:
 class Preview(Vertical):
     """`hit` is what is shown: the selected hit, or one of the shots around it."""
 
-    def __init__(self, library: "hybrid.Library", engine: Engine) -> None:
+    def __init__(self, library: hybrid.Library, engine: Engine) -> None:
         super().__init__()
         self._library, self._engine = library, engine
         self.hit: Hit | None = None
@@ -56,7 +53,7 @@ class Preview(Vertical):
             yield self._facts
             yield self._words
 
-    def show(self, hit: "Hit | None", results: "Results | None") -> None:
+    def show(self, hit: Hit | None, results: Results | None) -> None:
         self.hit = self._selected = hit
         self._results, self._away = results, 0
         self._update()
@@ -94,7 +91,7 @@ class Preview(Vertical):
         self._facts.update(details.facts if details else "", layout=False)
         self._words.update(details.words if details else "", layout=False)
 
-    def _gather(self, hit: "Hit") -> _Details:
+    def _gather(self, hit: Hit) -> _Details:
         library = self._library
         shots, file = library.shots(hit.file), library.file(hit.file)
         own = max(bisect.bisect_right(shots, hit.time + 1e-3, key=lambda shot: shot.start) - 1, 0)
@@ -111,7 +108,7 @@ class Preview(Vertical):
             picture.prepare(shown)
         return _Details(hit, still, neighbours, self._facts_of(hit, file), self._words_of(hit, file))
 
-    def _facts_of(self, hit: "Hit", file: "hybrid.File") -> Content:
+    def _facts_of(self, hit: Hit, file: hybrid.File) -> Content:
         width = self._facts.content_size.width or 40
         when = span(hit.start, hit.end) + (f" of {hybrid.clock(file.info.duration)}" if hit.end else "")
         lines = [
@@ -127,7 +124,7 @@ class Preview(Vertical):
             lines.append(plain(f"{name:<9}", "$text-accent") + measure + f" {score:.2f} " + reason)
         return Content("\n").join(line.truncate(width, ellipsis=True) for line in lines)
 
-    def _timeline(self, hit: "Hit", duration: float, width: int) -> Content:
+    def _timeline(self, hit: Hit, duration: float, width: int) -> Content:
         """The whole file: a bar for each match, as high as its score, and a mark for this one."""
         if not duration:
             return Content()
@@ -144,7 +141,7 @@ class Preview(Vertical):
         cells[cell(hit.time)] = ("█", "$accent")
         return Content.assemble(*cells)
 
-    def _words_of(self, hit: "Hit", file: "hybrid.File") -> Content:
+    def _words_of(self, hit: Hit, file: hybrid.File) -> Content:
         words = self._library.transcript(hit.file)
         at = bisect.bisect_left(words, hit.time, key=lambda word: word.start)
         cues, lines = hybrid.cues_of(words[max(at - _WORDS_BEFORE, 0) : at + _WORDS_AFTER]), []

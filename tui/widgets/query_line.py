@@ -20,7 +20,7 @@ _LONGEST_HIGHLIGHTED = 2000
 
 
 class _Syntax(Highlighter):
-    def __init__(self, line: "QueryLine") -> None:
+    def __init__(self, line: QueryLine) -> None:
         self._line = line
 
     def highlight(self, text: Text) -> None:

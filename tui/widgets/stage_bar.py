@@ -119,7 +119,7 @@ class StageBar(Static, can_focus=True):
             self.post_message(self.Edited(self._pipeline.replaced(self._at, _one_stage(*answers))))
 
 
-def _one_stage(text: str) -> "hybrid.Stage":
+def _one_stage(text: str) -> hybrid.Stage:
     _, *stages = hybrid.parse(f"x | {text}").stages
     if len(stages) != 1:
         raise hybrid.UsageError("Write one stage, such as: not concept:face")

@@ -1,14 +1,12 @@
 """One line on the hits, and on the work that is going on behind them."""
 
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from textual.content import Content
 from textual.widget import Widget
 
 from tui.widgets.card import sides
-
-if TYPE_CHECKING:
-    from tui.app import HybridApp
+lazy from tui.app import HybridApp
 
 
 class StatusLine(Widget):

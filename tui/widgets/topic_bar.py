@@ -1,15 +1,12 @@
 """The topic that is being judged, and how far the judging has come."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from textual.content import Content
 from textual.widgets import Static
 
 from tui.widgets.card import plain
-
-if TYPE_CHECKING:
-    from hybrid.evaluation import JudgingSession
+lazy from hybrid.evaluation import JudgingSession
 
 GRADES = {1: Content.styled("✓ ", "bold $text-success"), 0: Content.styled("✗ ", "bold $text-error")}
 
@@ -20,7 +17,7 @@ def grade_badge(grades: Mapping[str, int], shot: str) -> Content:
 
 
 class TopicBar(Static):
-    def show(self, session: "JudgingSession | None", *, pooled: bool) -> None:
+    def show(self, session: JudgingSession | None, *, pooled: bool) -> None:
         self.display = session is not None
         if session:
             grades = list(session.grades.values())

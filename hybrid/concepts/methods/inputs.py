@@ -7,6 +7,8 @@ import numpy as np
 from hybrid.concepts.detector import Examples
 from hybrid.features.spaces import points
 from hybrid.library.frames import FrameTable
+lazy from hybrid.features.descriptors import describe
+lazy from hybrid.features.regions import cropped
 
 
 def training_points(
@@ -19,8 +21,6 @@ def training_points(
     owners, found = np.arange(len(examples.rows)), {name: frames.looks(name)[examples.rows] for name in names}
     if not regional:
         return owners, found
-    from hybrid.features.descriptors import describe
-    from hybrid.features.regions import cropped
 
     for at, box in enumerate(examples.boxes):
         if box:

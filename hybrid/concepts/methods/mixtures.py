@@ -4,6 +4,7 @@ import warnings
 from typing import Any
 
 import numpy as np
+lazy from sklearn.mixture import GaussianMixture
 
 from hybrid.concepts.detector import Examples
 from hybrid.concepts.methods.inputs import merge_regions, testing_points, training_points
@@ -40,8 +41,6 @@ def _with_series(
 
 
 def fit(frames: FrameTable, examples: Examples, options: dict[str, Any]) -> Detector:
-    from sklearn.mixture import GaussianMixture
-
     owners, found = training_points(frames, examples, _names(options), options["regions"])
     arrays = {}
     for name, values in _with_series(frames, examples.rows[owners], found, options["temporal"]).items():

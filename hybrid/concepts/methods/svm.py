@@ -4,6 +4,8 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+lazy from sklearn.linear_model import LogisticRegression
+lazy from sklearn.svm import SVC
 
 from hybrid.concepts.detector import Examples, average_precision, folds_by_file
 from hybrid.concepts.methods.inputs import merge_regions, testing_points, training_points
@@ -25,8 +27,6 @@ def _squared_distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 def fit(frames: FrameTable, examples: Examples, options: dict[str, Any]) -> Detector:
     """Descriptors and parameters are chosen on a quarter of the files, which also calibrates the output."""
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.svm import SVC
 
     def machine(kernel: np.ndarray, present: np.ndarray, cost: float) -> Any:
         return SVC(C=cost, kernel="precomputed", class_weight="balanced").fit(kernel, present)

@@ -10,7 +10,7 @@ import torch
 from torch import nn
 
 # A library names its models, and may be a stranger's.
-WEIGHTS_ONLY = {"dtype": torch.float32, "use_safetensors": True, "trust_remote_code": False}
+WEIGHTS_ONLY: dict[str, Any] = {"dtype": torch.float32, "use_safetensors": True, "trust_remote_code": False}
 
 
 @dataclass

@@ -3,6 +3,7 @@ import contextlib
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+lazy import numpy as np
 
 import hybrid
 from hybrid import Example, evaluation
@@ -91,8 +92,6 @@ def test_any_text_is_topics_judgements_a_run_or_a_named_mistake(tmp_path_factory
 
 
 def test_a_run_keeps_its_order_in_32_bit_floats():
-    import numpy as np
-
     run = evaluation.Run("my run", {"1": [("a", 1.0), ("z", 1.0), ("b", 0.0), ("c", 0.0)]})
     lines = [line.split() for line in run.text().splitlines()]
     assert lines[0] == ["1", "Q0", "a", "1", "1.000000", "my_run"]

@@ -1,6 +1,7 @@
 import importlib.util
 
 import pytest
+lazy import spacy
 
 from hybrid.language.tables import guess_language
 from hybrid.language.tokens import tokenise
@@ -19,8 +20,6 @@ def terms(text, language="en"):
     ],
 )
 def test_the_stored_tables_give_the_terms_that_spacy_does(language, text):
-    import spacy
-
     nlp = spacy.blank(language)
     nlp.add_pipe("lemmatizer", config={"mode": "lookup"})
     nlp.initialize()
@@ -76,8 +75,6 @@ def test_stop_words_alone_are_found_as_a_phrase(bare, media):
 
 
 def test_a_tagger_decides_lemmas_by_part_of_speech(bare, media, tmp_path):
-    import spacy
-
     pipeline = "en_core_web_sm"
     if not importlib.util.find_spec(pipeline):
         nlp = spacy.blank("en")

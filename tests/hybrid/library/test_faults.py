@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
+lazy from distributed import LocalCluster
 
 import hybrid
 from hybrid import limits
@@ -115,8 +116,6 @@ def test_a_damaged_record_is_found_and_made_again(bare, films):
 
 
 def test_a_cluster_that_loses_a_worker_makes_the_same_library(bare, films, tmp_path):
-    from distributed import LocalCluster
-
     bare.index(films)
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(**options) as cluster, hybrid.Library(tmp_path / "by-cluster", skip=MODELS) as library:

@@ -1,4 +1,5 @@
 import pytest
+from PIL import Image
 
 import hybrid
 from hybrid.cache import made_once
@@ -8,8 +9,6 @@ from tests.made import SAMPLES, shots_in, write_subtitles
 
 def test_the_gpu_path_makes_a_library_that_a_cpu_searches(tmp_path, media, library):
     """Run by torch on the CPU. It is also the reference that the 8-bit network must agree with."""
-    from PIL import Image
-
     Image.fromarray(next(hybrid.pictures_from(str(SAMPLES / "morning.mp4"), 7, 999))[2]).save(media / "cat.png")
     write_subtitles(media / "talk.srt", "The telescope sees distant galaxies")
     with hybrid.Library(tmp_path / "by-torch", device="torch-cpu", skip="ocr") as by_torch:
