@@ -22,7 +22,7 @@ from hybrid.progress import Progress, Report, silent
 from hybrid.settings import cache_folder
 lazy from hybrid.models.networks.accelerated import torch_network
 
-_CONVERSION_VERSION = 3
+_CONVERSION_VERSION = 4
 
 
 @dataclass(frozen=True)

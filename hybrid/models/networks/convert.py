@@ -6,25 +6,33 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+lazy import numpy as np
+lazy import openvino
+lazy import torch
+
 from hybrid.processes import claim_stdout, exit_with_parent
+lazy from hybrid.models.networks.blueprint import Part, blueprint
+lazy from hybrid.models.networks.quantise import quantise
+
+
+def _graph(part: Part) -> openvino.Model:
+    inputs, free_sizes = [], torch.export.ShapesCollection()
+    for example, shape in zip(part.example, part.shapes, strict=True):
+        # An example may hold several samples, to measure the channels on.
+        inputs.append(example[tuple(slice(None if size < 0 else size) for size in shape)].clone())
+        free_sizes[inputs[-1]] = {axis: torch.export.Dim.DYNAMIC for axis, size in enumerate(shape) if size < 0}
+    program = torch.export.export(part.module, tuple(inputs), dynamic_shapes=free_sizes)
+    return openvino.convert_model(program, input=[openvino.PartialShape(list(shape)) for shape in part.shapes])
 
 
 def convert(family: str, weights: Path, target: Path, bits: int, advance: Callable[[float], None]) -> None:
-    import numpy as np
-    import openvino
-    import torch
-
-    from hybrid.models.networks.blueprint import blueprint
-    from hybrid.models.networks.quantise import quantise
-
     plan = blueprint(family, weights)
     for number, (name, part) in enumerate(plan.parts.items(), 1):
         advance(number / (len(plan.parts) + 1))
         with torch.no_grad():
             if bits and part.quantised:
                 quantise(part, bits)
-            shapes = [openvino.PartialShape(list(shape)) for shape in part.shapes]
-            graph = openvino.convert_model(part.module, example_input=part.example, input=shapes)
+            graph = _graph(part)
         openvino.save_model(graph, target / f"{name}.xml", compress_to_fp16=not part.quantised)
     for name, array in plan.arrays.items():
         np.save(target / f"{name}.npy", array.detach().numpy())
