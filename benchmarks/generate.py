@@ -7,11 +7,11 @@ import numpy as np
 
 import hybrid
 from benchmarks.bench import Bench
+from hybrid.base.records import FrameBlock, MediaInfo, Passages, Record, Shot, Transcript, Word
 from hybrid.library.frames import joined
 from hybrid.library.intake import content_id
 from hybrid.library.store import read_record, read_thumbnail, write_record
 from hybrid.models.encoders import unit
-from hybrid.records import FrameBlock, MediaInfo, Passages, Record, Shot, Transcript, Word
 from hybrid.settings import LIBRARY_DEFAULTS
 
 SHOTS_A_FILE, SHOT_SECONDS = 500, 5.0

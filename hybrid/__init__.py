@@ -14,27 +14,28 @@ lazy from hybrid import evaluation
 lazy from hybrid.api.background import BackgroundIndexer
 lazy from hybrid.api.library import Library
 lazy from hybrid.api.machine import fetch_models, machine_facts, model_states
+lazy from hybrid.base.errors import HybridError, MediaError, QueryError, UsageError, suggestion
+lazy from hybrid.base.places import settings_path
+lazy from hybrid.base.progress import Progress
+lazy from hybrid.base.records import Box, Clip, Hit, Shot, Word
+lazy from hybrid.base.times import clock
 lazy from hybrid.channels import CHANNELS
 lazy from hybrid.concepts.labels import Label
 lazy from hybrid.concepts.themes import Cluster
-lazy from hybrid.errors import HybridError, MediaError, QueryError, UsageError, suggestion
 lazy from hybrid.exporting.formats import export
 lazy from hybrid.exporting.pictures import cluster_colour
+lazy from hybrid.formats.captions import captions, cues_of
+lazy from hybrid.formats.tables import csv_text
+lazy from hybrid.formats.textfiles import new_file, printable
 lazy from hybrid.library.files import File
 lazy from hybrid.library.indexer import IndexReport
 lazy from hybrid.media.pictures import pictures_from
 lazy from hybrid.media.playing import play, player_name
-lazy from hybrid.progress import Progress
-lazy from hybrid.query.lexer import lex
-lazy from hybrid.query.parser import parse
-lazy from hybrid.query.results import Results
-lazy from hybrid.query.tree import COMBINING, OPERATIONS, Example, Group, Query, Stage, Term, term, terms_of
-lazy from hybrid.records import Box, Clip, Hit, Shot, Word
-lazy from hybrid.settings import Settings, settings_path
-lazy from hybrid.speech.captions import captions, cues_of
-lazy from hybrid.tables import csv_text
-lazy from hybrid.textfiles import new_file, printable
-lazy from hybrid.times import clock
+lazy from hybrid.search.results import Results
+lazy from hybrid.settings import Settings
+lazy from hybrid.syntax.lexer import lex
+lazy from hybrid.syntax.parser import parse
+lazy from hybrid.syntax.tree import COMBINING, OPERATIONS, Example, Group, Query, Stage, Term, term, terms_of
 
 __version__ = "0.3.0"
 __all__ = [

@@ -9,10 +9,10 @@ from typing import Any
 from hybrid.models.encoders import PictureEncoder, SentenceEncoder
 from hybrid.models.runtime import Runtime
 from hybrid.settings import LIBRARY_DEFAULTS, Settings
-lazy from hybrid.models.ocr import TextReader
-lazy from hybrid.speech.parakeet import Parakeet
-lazy from hybrid.speech.voice import VoiceDetector
-lazy from hybrid.speech.whisper import Whisper
+lazy from hybrid.modalities.screen_text.reader import TextReader
+lazy from hybrid.modalities.speech.parakeet import Parakeet
+lazy from hybrid.modalities.speech.voice import VoiceDetector
+lazy from hybrid.modalities.speech.whisper import Whisper
 
 
 class Kit:

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-
-from hybrid.errors import UsageError, suggestion
+from hybrid.base.errors import UsageError, suggestion
+from hybrid.base.places import data_folder, settings_path
 lazy from hybrid.language.codes import language_code
 
 SKIPPABLE = ("speech", "picture", "ocr", "meaning")
@@ -90,10 +89,6 @@ def _require_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
         raise UsageError(f"{value!r} is not valid as {name}.{suggestion(str(value), choices)}")
 
 
-def settings_path() -> Path:
-    return platformdirs.user_config_path("hybrid", appauthor=False) / "settings.toml"
-
-
 def _settings_file() -> dict[str, Any]:
     path = settings_path()
     if not path.exists():
@@ -107,13 +102,4 @@ def _settings_file() -> dict[str, Any]:
 
 def default_library() -> Path:
     named = os.environ.get("HYBRID_LIBRARY") or _settings_file().get("library")
-    return Path(named or platformdirs.user_data_path("hybrid", appauthor=False) / "library")
-
-
-def cache_folder() -> Path:
-    """Where converted models and language tables live. Everything in it can be made again."""
-    return Path(os.environ.get("HYBRID_CACHE") or platformdirs.user_cache_path("hybrid", appauthor=False))
-
-
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return Path(named or data_folder() / "library")

@@ -7,12 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from hybrid.analysis.job import Job
 from hybrid.analysis.picture import scan_photo, scan_video
 from hybrid.analysis.words import embed_passages, find_words
+from hybrid.base.records import MediaInfo, Passages, Record, Transcript
 from hybrid.kit import Kit
 from hybrid.media.container import Media
 from hybrid.media.probe import probe
-from hybrid.records import MediaInfo, Passages, Record, Transcript
-from hybrid.shots.detector import Boundary
-from hybrid.shots.timeline import shots_of
+from hybrid.modalities.shots.detector import Boundary
+from hybrid.modalities.shots.timeline import shots_of
 
 
 def analyse(job: Job, kit: Kit, advance: Callable[[float], None] = lambda share: None) -> Record:

@@ -11,8 +11,8 @@ lazy from distributed import Client, KilledWorker, as_completed, get_worker
 from hybrid.analysis.job import Job
 from hybrid.analysis.local import Outcome
 from hybrid.analysis.worker import attempt
-from hybrid.errors import HybridError, MediaError
-from hybrid.records import Record
+from hybrid.base.errors import HybridError, MediaError
+from hybrid.base.records import Record
 
 
 def _on_worker(job: Job) -> Record | HybridError:

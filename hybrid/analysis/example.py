@@ -4,10 +4,10 @@ import dataclasses
 
 from hybrid.analysis.job import Job
 from hybrid.analysis.picture import scan_photo, scan_video
-from hybrid.errors import MediaError
+from hybrid.base.errors import MediaError
+from hybrid.base.records import Record
 from hybrid.kit import Kit
 from hybrid.media.probe import probe
-from hybrid.records import Record
 
 
 def analyse_example(path: str, start: float | None, end: float | None, embedded: bool, kit: Kit) -> Record:

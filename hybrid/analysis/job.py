@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from hybrid.records import Transcript
+from hybrid.base.records import Transcript
+from hybrid.modalities.shots.reference import Reference
 from hybrid.settings import Settings
-from hybrid.shots.reference import Reference
 
 
 @dataclass(frozen=True)

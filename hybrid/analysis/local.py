@@ -10,14 +10,13 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from hybrid import limits
 from hybrid.analysis.job import Job
-from hybrid.errors import HybridError, MediaError
-from hybrid.processes import start_helper
-from hybrid.progress import Report
-from hybrid.records import FrameBlock, Record
-from hybrid.settings import core_count
-from hybrid.spool import Spool
+from hybrid.base import limits
+from hybrid.base.errors import HybridError, MediaError
+from hybrid.base.processes import core_count, start_helper
+from hybrid.base.progress import Report
+from hybrid.base.records import FrameBlock, Record
+from hybrid.base.spool import Spool
 
 Outcome = tuple[int, Record | HybridError]
 _CORES_A_WORKER = 8  # past this, one interpreter's lock holds the threads back

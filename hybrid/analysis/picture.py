@@ -11,18 +11,18 @@ from typing import NamedTuple
 import numpy as np
 
 from hybrid.analysis.job import Job
-from hybrid.errors import MediaError
-from hybrid.features.descriptors import describe, motion_activity
+from hybrid.base.errors import MediaError
+from hybrid.base.records import FrameBlock, MediaInfo, Record, Shot
+from hybrid.base.spool import Spool
 from hybrid.kit import Kit
 from hybrid.media.container import Media
 from hybrid.media.decoding import timed_frames
 from hybrid.media.pictures import Viewer, read_photo, thumbnail, without_bars
-from hybrid.records import FrameBlock, MediaInfo, Record, Shot
-from hybrid.shots.detector import Boundary, BoundarySource, Detector, GivenBoundaries
-from hybrid.shots.sampler import Candidate, Sampler
-from hybrid.shots.signals import HEIGHT, WIDTH
-from hybrid.shots.timeline import shots_of
-from hybrid.spool import Spool
+from hybrid.modalities.descriptors.measures import describe, motion_activity
+from hybrid.modalities.shots.detector import Boundary, BoundarySource, Detector, GivenBoundaries
+from hybrid.modalities.shots.sampler import Candidate, Sampler
+from hybrid.modalities.shots.signals import HEIGHT, WIDTH
+from hybrid.modalities.shots.timeline import shots_of
 
 _WORKING_SIDE = 960
 _GPU_BATCH = 32

@@ -8,7 +8,8 @@ from contextlib import closing
 import numpy as np
 
 from hybrid.analysis.job import Job
-from hybrid.errors import MediaError
+from hybrid.base.errors import MediaError
+from hybrid.base.records import MediaInfo, Passages, Transcript
 from hybrid.kit import Kit
 from hybrid.language.scripts import join_words
 from hybrid.language.tables import guess_language
@@ -17,10 +18,9 @@ from hybrid.language.windows import windows
 from hybrid.media.audio import mono, stereo_runs
 from hybrid.media.container import Media
 from hybrid.media.discover import suffix
+from hybrid.media.sound import RATE, Sound
 from hybrid.media.subtitles import Track, embedded_tracks, read_subtitles
-from hybrid.records import MediaInfo, Passages, Transcript
-from hybrid.speech.recognise import identify_language, recognise
-from hybrid.speech.sound import RATE, Sound
+from hybrid.modalities.speech.recognise import identify_language, recognise
 
 PASSAGE_WORDS = 60
 

@@ -15,10 +15,10 @@ from typing import Any
 lazy import cv2
 
 from hybrid.analysis.job import Job
-from hybrid.errors import HybridError, MediaError
-from hybrid.processes import claim_stdout
-from hybrid.progress import Report, silent
-from hybrid.records import Record
+from hybrid.base.errors import HybridError, MediaError
+from hybrid.base.processes import claim_stdout
+from hybrid.base.progress import Report, silent
+from hybrid.base.records import Record
 from hybrid.settings import Settings
 lazy from hybrid.analysis.analyse import analyse
 lazy from hybrid.kit import Kit

@@ -8,9 +8,9 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from hybrid.errors import HybridError
-from hybrid.processes import claim_stdout, exit_with_parent, start_helper
-from hybrid.progress import Progress
+from hybrid.base.errors import HybridError
+from hybrid.base.processes import claim_stdout, exit_with_parent, start_helper
+from hybrid.base.progress import Progress
 from hybrid.settings import Settings
 lazy from hybrid.api.library import Library
 

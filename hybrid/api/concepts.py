@@ -9,21 +9,21 @@ from typing import Any, Literal
 
 import numpy as np
 
+from hybrid.base.errors import UsageError
+from hybrid.base.records import Box, Hit
 from hybrid.concepts import themes
 from hybrid.concepts.confidence import concept_confidence, trained
 from hybrid.concepts.detector import METHODS
 from hybrid.concepts.labels import Label, labelled_rows, labels_as_csv, labels_from_table, read_labels, write_labels
 from hybrid.concepts.space import model_space
 from hybrid.concepts.training import train
-from hybrid.errors import UsageError
+from hybrid.formats.packing import pack, unpack
+from hybrid.formats.textfiles import new_file
 from hybrid.lexicon.concepts import KINDS, Concept, Detector, concept_name
 from hybrid.library.lexicon import read_lexicon, write_concept
-from hybrid.packing import pack, unpack
-from hybrid.records import Box, Hit
-from hybrid.textfiles import new_file
 lazy from hybrid.api.library import Library
 lazy from hybrid.exporting.pictures import draw_map
-lazy from hybrid.features.regions import dominant_regions
+lazy from hybrid.modalities.descriptors.regions import dominant_regions
 
 
 class Concepts:

@@ -9,13 +9,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from hybrid.errors import QueryError, UsageError
+from hybrid.base.errors import QueryError, UsageError
+from hybrid.base.progress import Progress, Report, silent
+from hybrid.base.records import Hit, Shot, Word
 from hybrid.library import maintenance
 from hybrid.library.database import Database
 from hybrid.library.files import File, file_at, read_files
 from hybrid.library.notebook import Notebook
-from hybrid.progress import Progress, Report, silent
-from hybrid.records import Hit, Shot, Word
 from hybrid.settings import LIBRARY_DEFAULTS, Settings, default_library
 lazy from hybrid.api.concepts import Concepts
 lazy from hybrid.concepts.neighbours import catch_up
@@ -27,10 +27,10 @@ lazy from hybrid.library.indexer import IndexReport, analyse_alone, index_paths
 lazy from hybrid.library.snapshot import Snapshot
 lazy from hybrid.library.store import read_shots, read_thumbnail, read_transcript
 lazy from hybrid.models.runtime import Model, Runtime
-lazy from hybrid.query.planner import plan
-lazy from hybrid.query.results import Results
-lazy from hybrid.query.runner import Runner
-lazy from hybrid.query.tree import Group, Query, Term, as_query
+lazy from hybrid.search.planner import plan
+lazy from hybrid.search.results import Results
+lazy from hybrid.search.runner import Runner
+lazy from hybrid.syntax.tree import Group, Query, Term, as_query
 
 _MAY_NEED_A_GRAPH = 2000  # shots; below this an unchanged library is left alone, without importing NumPy
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]

@@ -5,13 +5,15 @@ import sqlite3
 
 lazy import av
 
+from hybrid.base.places import cache_folder
+from hybrid.base.processes import core_count
+from hybrid.base.progress import Report, silent
 from hybrid.kit import Kit
 from hybrid.language.tables import word_table
 from hybrid.lexicon.directions import shipped_directions
 from hybrid.models.processor import processor_name
 from hybrid.models.runtime import Model, Runtime, choose_device, converted_folder
-from hybrid.progress import Report, silent
-from hybrid.settings import Settings, cache_folder, core_count
+from hybrid.settings import Settings
 
 _JOBS = {"siglip": "pictures", "sentences": "meaning", "parakeet": "speech", "whisper": "language, other speech"}
 

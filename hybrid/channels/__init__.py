@@ -1,8 +1,8 @@
 """The channels. To add one, write its module and give it a line in this table."""
 
+from hybrid.base.errors import QueryError, suggestion
 from hybrid.channels import about, cluster, concept, filters, like, looks, plain, said, seen, similar, text
 from hybrid.channels.base import Channel
-from hybrid.errors import QueryError, suggestion
 
 CHANNELS = {
     channel.name: channel

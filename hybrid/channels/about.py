@@ -5,10 +5,10 @@ import numpy as np
 from hybrid.channels.base import Channel, Evidence, Search, best_by_shot, best_times, nothing
 from hybrid.lexicon.directions import sigmoid
 from hybrid.library.snapshot import members
-from hybrid.query.tree import Term
+from hybrid.syntax.tree import Term
 from indexes.ranking import leaders
 from indexes.vectors import VectorTable
-lazy from hybrid.cache import fingerprint, made_once
+lazy from hybrid.base.cache import fingerprint, made_once
 
 # Talk about nothing in particular. An encoder's similarities have no natural zero, so these set one.
 _SMALL_TALK = (

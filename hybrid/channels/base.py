@@ -7,8 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from hybrid.errors import QueryError, suggestion
-from hybrid.query.tree import Term
+from hybrid.base.errors import QueryError, suggestion
+from hybrid.syntax.tree import Term
 lazy from hybrid.library.snapshot import Snapshot
 
 MATCH = 0.5

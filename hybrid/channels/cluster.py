@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from hybrid.base.errors import QueryError
 from hybrid.channels.base import Channel, Evidence, Search
-from hybrid.errors import QueryError
-from hybrid.query.tree import Term
+from hybrid.syntax.tree import Term
 lazy from hybrid.concepts.themes import stored_themes
 
 

@@ -3,7 +3,7 @@
 from hybrid.channels.base import MATCH, Channel, Evidence, Search
 from hybrid.channels.frames import by_best_frame
 from hybrid.concepts.confidence import concept_confidence
-from hybrid.query.tree import Term
+from hybrid.syntax.tree import Term
 
 
 def score(search: Search, term: Term) -> Evidence:

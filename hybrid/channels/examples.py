@@ -8,13 +8,13 @@ from difflib import get_close_matches
 
 import numpy as np
 
+from hybrid.base.errors import MediaError, QueryError
 from hybrid.channels.base import Evidence, Search, choice
 from hybrid.channels.frames import by_best_frame
-from hybrid.errors import MediaError, QueryError
 from hybrid.library.files import file_at, stamp_of
 from hybrid.library.frames import FrameTable
 from hybrid.library.snapshot import Snapshot
-from hybrid.query.tree import Example, Term
+from hybrid.syntax.tree import Example, Term
 lazy from hybrid.analysis.example import analyse_example
 
 OPTIONS = ("match", "frames")

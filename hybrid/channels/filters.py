@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
+from hybrid.base.errors import QueryError
+from hybrid.base.times import parse_day
 from hybrid.channels.base import Channel, Evidence, Search
-from hybrid.errors import QueryError
 from hybrid.language.scripts import folded
 from hybrid.library.files import File, glob_matcher
-from hybrid.query.tree import Term
-from hybrid.times import parse_day
+from hybrid.syntax.tree import Term
 
 Test = Callable[[File], bool]
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from hybrid.base.errors import QueryError, UsageError, suggestion
 from hybrid.channels.base import Channel, Evidence, Search, choice, nothing, number
 from hybrid.channels.examples import OPTIONS, example_frames, from_cosines, matched
 from hybrid.channels.frames import candidate_frames
 from hybrid.concepts.neighbours import graph_proposals
 from hybrid.concepts.space import SELECTIONS, Basis, model_space
-from hybrid.errors import QueryError, UsageError, suggestion
 from hybrid.library.snapshot import Snapshot
-from hybrid.query.tree import Term
+from hybrid.syntax.tree import Term
 
 _OWN_OPTIONS = (*OPTIONS, "min", "models", "select", "size", "validity", "decorrelate", "metric", "by")
 

@@ -4,12 +4,12 @@ from collections import defaultdict
 
 import numpy as np
 
+from hybrid.base.errors import QueryError
 from hybrid.channels.base import Channel, Evidence, Search, nothing, number
 from hybrid.channels.examples import OPTIONS, example_frames, matched
 from hybrid.channels.frames import candidate_frames
-from hybrid.errors import QueryError
-from hybrid.features.spaces import COMBINED, DESCRIPTORS
-from hybrid.query.tree import Term
+from hybrid.modalities.descriptors.spaces import COMBINED, DESCRIPTORS
+from hybrid.syntax.tree import Term
 
 USUAL_WEIGHTS = {"correlogram": 2.0, "edge": 1.0, "color": 0.5, "texture": 0.5}
 _EVEN_DISTANCE = 0.35  # squared; unrelated pictures are about 1 apart

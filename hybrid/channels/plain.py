@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from hybrid.channels.base import MATCH, Channel, Evidence, Search
-from hybrid.query.tree import PLAIN, Term
+from hybrid.syntax.tree import PLAIN, Term
 lazy from hybrid.channels import CHANNELS
 
 _QUESTION = re.compile(r"[?？؟]$|^(?:how|why|what|where|when|which|who)\b", re.IGNORECASE)

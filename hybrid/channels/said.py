@@ -9,7 +9,7 @@ import numpy as np
 from hybrid.channels.base import Channel, Evidence, Search, best_by_shot, best_times, nothing
 from hybrid.language.tables import stop_words
 from hybrid.language.tokens import Token, forms_of, key_of, tokenise
-from hybrid.query.tree import PLAIN, Term
+from hybrid.syntax.tree import PLAIN, Term
 from indexes.okapi import Okapi, holders
 from indexes.postings import find_run
 lazy from hybrid.library.snapshot import Snapshot

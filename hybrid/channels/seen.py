@@ -5,7 +5,7 @@ import numpy as np
 from hybrid.channels.base import Channel, Evidence, Search, nothing
 from hybrid.channels.frames import by_best_frame, candidate_frames
 from hybrid.lexicon.directions import EVEN_MARGIN, STEEPNESS, sigmoid
-from hybrid.query.tree import Term
+from hybrid.syntax.tree import Term
 
 # A description often covers more than one frame shows, so the seconds around a frame count too.
 _CONTEXT_SHARE = 0.35

@@ -5,7 +5,7 @@ import numpy as np
 from hybrid.channels.base import Channel, Evidence, Search, nothing
 from hybrid.channels.examples import OPTIONS, example_frames, from_cosines, matched
 from hybrid.channels.frames import candidate_frames
-from hybrid.query.tree import Term
+from hybrid.syntax.tree import Term
 
 
 def score(search: Search, term: Term) -> Evidence:

@@ -11,7 +11,7 @@ from hybrid.language.tokens import key_of
 from hybrid.library.snapshot import Snapshot
 from hybrid.library.store import read_part
 from hybrid.library.text_columns import screen_words
-from hybrid.query.tree import PLAIN, Term
+from hybrid.syntax.tree import PLAIN, Term
 from indexes.postings import Postings
 
 _LOOKALIKES = str.maketrans("015i8", "olslb")

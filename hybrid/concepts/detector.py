@@ -5,10 +5,10 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from hybrid.errors import UsageError
+from hybrid.base.errors import UsageError
+from hybrid.base.records import Box
 from hybrid.lexicon.concepts import Detector
 from hybrid.library.frames import FrameTable
-from hybrid.records import Box
 
 # Each method's module has `fit` and `confidences`, as in `Method`.
 METHODS = {"linear": "linear", "gmm": "mixtures", "svm": "svm", "model-svm": "svm"}

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
+from hybrid.base.records import Box
 from hybrid.concepts.detector import Examples
+from hybrid.formats.tables import Row, csv_text, read_table
 from hybrid.lexicon.concepts import concept_name
 from hybrid.library.catalogue import FILE_COLUMN
 from hybrid.library.database import Database
 from hybrid.library.files import read_files
 from hybrid.library.snapshot import Snapshot
-from hybrid.records import Box
-from hybrid.tables import Row, csv_text, read_table
 
 ORIGINS = ("given", "confirmed", "imported")
 _TRUTHS = dict.fromkeys(

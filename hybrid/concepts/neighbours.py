@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from hybrid.cache import fingerprint, made_once
+from hybrid.base.cache import fingerprint, made_once
+from hybrid.base.places import cache_folder
+from hybrid.base.progress import Progress
 from hybrid.concepts.confidence import SMALL_FAMILY, concept_confidence
 from hybrid.concepts.space import ModelSpace, model_space
 from hybrid.library.frames import LARGE
 from hybrid.library.snapshot import Snapshot
-from hybrid.progress import Progress
-from hybrid.settings import cache_folder
 from indexes.columns import DamagedIndexError
 from indexes.graph import Graph, build_graph
 

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from hybrid.base.errors import UsageError
 from hybrid.concepts.confidence import detected, trained
-from hybrid.errors import UsageError
 from hybrid.lexicon.concepts import Concept, Lexicon
 from hybrid.lexicon.directions import directions, shipped_directions
 from hybrid.library.frames import FrameTable

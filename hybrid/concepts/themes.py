@@ -8,15 +8,15 @@ import numpy as np
 lazy from sklearn.cluster import KMeans
 lazy from sklearn.manifold import TSNE
 
+from hybrid.base.errors import UsageError, suggestion
+from hybrid.base.records import Hit
 from hybrid.concepts.space import zero_shot_vectors
-from hybrid.errors import UsageError, suggestion
-from hybrid.features.spaces import COMBINED
+from hybrid.formats.packing import pack, unpack
 from hybrid.lexicon.concepts import shipped
 from hybrid.library.frames import FrameTable
 from hybrid.library.snapshot import Snapshot
+from hybrid.modalities.descriptors.spaces import COMBINED
 from hybrid.models.encoders import unit
-from hybrid.packing import pack, unpack
-from hybrid.records import Hit
 
 SPACES = ("embedding", "models", "low-level")
 _MOST_SAMPLED = 12_000

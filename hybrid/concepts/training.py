@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from hybrid.base.errors import UsageError, suggestion
 from hybrid.concepts.detector import Examples, Method, average_precision, folds_by_file, method_named
 from hybrid.concepts.labels import examples_of
-from hybrid.errors import UsageError, suggestion
 from hybrid.lexicon.concepts import Concept, Detector
 from hybrid.library.frames import FrameTable
 from hybrid.library.snapshot import Snapshot

@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from hybrid.errors import UsageError
-from hybrid.tables import Row, find_table
-from hybrid.textfiles import read_text
+from hybrid.base.errors import UsageError
+from hybrid.formats.tables import Row, find_table
+from hybrid.formats.textfiles import read_text
 
 TOLERANCE = 2  # frames
 _COLUMNS = {"first_frame": ("first",), "last_frame": ("last",), "kind": ("type",), "start": (), "transition": ()}

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from hybrid.errors import UsageError
+from hybrid.base.errors import UsageError
 from hybrid.evaluation.judgements import Judgements
 from hybrid.evaluation.measures import evaluate
 from hybrid.evaluation.runs import Run

@@ -5,10 +5,10 @@ from functools import reduce
 
 import numpy as np
 
-from hybrid.errors import UsageError, suggestion
+from hybrid.base.errors import UsageError, suggestion
 from hybrid.evaluation.judgements import Judgements
 from hybrid.evaluation.runs import DEPTH, Run
-from hybrid.query.listing import COMBINE, Listing
+from hybrid.search.listing import COMBINE, Listing
 
 
 def _listing(ranking: list[tuple[str, float]], places: dict[str, int]) -> Listing:

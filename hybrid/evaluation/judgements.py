@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from hybrid.errors import UsageError
+from hybrid.base.errors import UsageError
 from hybrid.evaluation.lines import mistake, number, records, topic_id
-from hybrid.tables import Row, find_table
-from hybrid.textfiles import read_text
+from hybrid.formats.tables import Row, find_table
+from hybrid.formats.textfiles import read_text
 lazy from hybrid.api.library import Library
 lazy from hybrid.evaluation.topics import topics_in
 

@@ -4,12 +4,12 @@ import os
 import time
 from pathlib import Path
 
-from hybrid.errors import UsageError
+from hybrid.base.errors import UsageError
 from hybrid.evaluation.judgements import Judgements, read_judgements
 from hybrid.evaluation.runs import DEPTH, Run, read_run
 from hybrid.evaluation.topics import Topic, read_topics
-from hybrid.tables import csv_text, read_table
-from hybrid.textfiles import new_file
+from hybrid.formats.tables import csv_text, read_table
+from hybrid.formats.textfiles import new_file
 
 
 class JudgingSession:

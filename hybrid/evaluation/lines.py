@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from unicodedata import normalize
 
-from hybrid.errors import UsageError
+from hybrid.base.errors import UsageError
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
 _TOPIC_HEADINGS = ("topic", "topicid", "qid", "query", "queryid", "num", "number", "id")

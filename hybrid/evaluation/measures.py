@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import pytrec_eval
 lazy import ir_measures
 
-from hybrid.errors import UsageError, suggestion
+from hybrid.base.errors import UsageError, suggestion
 from hybrid.evaluation import video_measures
 from hybrid.evaluation.judgements import Judgements
 from hybrid.evaluation.runs import Run

@@ -3,12 +3,12 @@
 import dataclasses
 from collections.abc import Sequence
 
-from hybrid.errors import QueryError, UsageError, suggestion
+from hybrid.base.errors import QueryError, UsageError, suggestion
+from hybrid.base.progress import Progress
 from hybrid.evaluation.judgements import Judgements
 from hybrid.evaluation.runs import DEPTH, Run
 from hybrid.evaluation.topics import Topic
-from hybrid.progress import Progress
-from hybrid.query.tree import FEEDBACK, Example, Group, Query, Stage, Term, as_query, rewritten, terms_of
+from hybrid.syntax.tree import FEEDBACK, Example, Group, Query, Stage, Term, as_query, rewritten, terms_of
 lazy from hybrid.api.library import Library
 
 # For each method, the templates in order of preference. The first that a topic can fill is used.

@@ -11,8 +11,8 @@ from typing import Any
 lazy import matplotlib
 lazy from matplotlib.figure import Figure
 
-from hybrid.errors import UsageError
-from hybrid.textfiles import new_file, printable
+from hybrid.base.errors import UsageError
+from hybrid.formats.textfiles import new_file, printable
 lazy from hybrid.evaluation.comparison import Comparison
 
 _LATEX = {

@@ -4,9 +4,9 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hybrid.errors import UsageError
+from hybrid.base.errors import UsageError
 from hybrid.evaluation.lines import mistake, number, records, topic_id
-from hybrid.textfiles import read_text
+from hybrid.formats.textfiles import read_text
 
 DEPTH = 1000
 

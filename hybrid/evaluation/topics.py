@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hybrid.errors import UsageError
+from hybrid.base.errors import UsageError
+from hybrid.base.times import parse_time
 from hybrid.evaluation.lines import is_heading, mistake, topic_id
-from hybrid.query.tree import Example
-from hybrid.tables import column_key, find_table
-from hybrid.textfiles import read_text
-from hybrid.times import parse_time
+from hybrid.formats.tables import column_key, find_table
+from hybrid.formats.textfiles import read_text
+from hybrid.syntax.tree import Example
 
 _COLUMNS = {
     "id": ("topic", "topic id", "qid", "query id", "num", "number"),

@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
+from hybrid.base.records import Clip
 from hybrid.library.files import File
-from hybrid.records import Clip
 
 STILL_SECONDS = 3.0
 

@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from pathlib import Path
 
-from hybrid.errors import HybridError, UsageError
+from hybrid.base.errors import HybridError, UsageError
+from hybrid.base.progress import Progress
+from hybrid.base.records import Clip, Hit
 from hybrid.exporting.clips import STILL_SECONDS, Cut
 from hybrid.exporting.playlists import write_playlist
+from hybrid.formats.textfiles import new_file, printable
 from hybrid.library.files import File
-from hybrid.progress import Progress
-from hybrid.records import Clip, Hit
-from hybrid.textfiles import new_file, printable
 lazy from hybrid.api.library import Library
 lazy from hybrid.exporting.pictures import write_sheet
 lazy from hybrid.exporting.reel import write_reel

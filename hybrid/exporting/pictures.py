@@ -9,10 +9,10 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 lazy from matplotlib import get_data_path
 
-from hybrid.errors import UsageError
-from hybrid.records import Clip
-from hybrid.textfiles import printable
-from hybrid.times import clock
+from hybrid.base.errors import UsageError
+from hybrid.base.records import Clip
+from hybrid.base.times import clock
+from hybrid.formats.textfiles import printable
 lazy from hybrid.api.library import Library
 lazy from hybrid.concepts.themes import Cluster
 

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from hybrid.errors import HybridError
+from hybrid.base.errors import HybridError
 from hybrid.exporting.clips import Cut
 
 

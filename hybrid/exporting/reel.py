@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from av.video.reformatter import VideoReformatter
 
-from hybrid.errors import HybridError
+from hybrid.base.errors import HybridError
 from hybrid.exporting.clips import Cut, frame_count, usual_rate
 from hybrid.media.audio import stereo_runs
 from hybrid.media.container import Media

@@ -7,11 +7,11 @@ from pathlib import Path
 import opentimelineio as otio
 from opentimelineio.opentime import RationalTime, TimeRange
 
-from hybrid.errors import HybridError
+from hybrid.base.errors import HybridError
 from hybrid.exporting.clips import Cut, usual_rate
 from hybrid.exporting.final_cut import final_cut_xml
 from hybrid.exporting.timecode import drops_frames, first_frame, source_range, timecode_rate
-from hybrid.textfiles import printable
+from hybrid.formats.textfiles import printable
 
 
 def write_timeline(cuts: list[Cut], name: str, path: Path) -> None:

@@ -15,9 +15,9 @@ lazy import spacy.lang
 lazy from spacy.attrs import NORM, ORTH
 lazy from spacy.util import get_lang_class, load_language_data, registry
 
-from hybrid.cache import made_once
+from hybrid.base.cache import made_once
+from hybrid.base.places import cache_folder
 from hybrid.language.scripts import folded
-from hybrid.settings import cache_folder
 
 _SPACY_NAMES = {"no": "nb"}
 _SCRIPTS = {

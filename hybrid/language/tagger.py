@@ -5,7 +5,7 @@ from typing import Any
 
 lazy import spacy
 
-from hybrid.errors import HybridError
+from hybrid.base.errors import HybridError
 from hybrid.language.tokens import forms_of
 
 _WORDS_AT_ONCE = 2000

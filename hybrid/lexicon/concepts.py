@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from hybrid.cache import fingerprint
-from hybrid.errors import UsageError, suggestion
-from hybrid.packing import pack, unpack
+from hybrid.base.cache import fingerprint
+from hybrid.base.errors import UsageError, suggestion
+from hybrid.formats.packing import pack, unpack
 
 KINDS = ("event", "scene", "object")
 

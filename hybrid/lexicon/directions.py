@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from hybrid.cache import fingerprint, made_once
+from hybrid.base.cache import fingerprint, made_once
+from hybrid.base.progress import Progress
 from hybrid.lexicon.concepts import shipped
 from hybrid.models.encoders import PictureEncoder
-from hybrid.progress import Progress
 
 _BANK_SHARPNESS = 50
 # On the margin's scale: where a description is as likely right as wrong, and how fast the odds change.

@@ -5,10 +5,10 @@ import json
 import re
 from pathlib import Path
 
+from hybrid.base.times import parse_day
+from hybrid.formats.tables import Row, read_table
 from hybrid.library.database import Database
 from hybrid.library.files import FileFinder, read_files
-from hybrid.tables import Row, read_table
-from hybrid.times import parse_day
 
 FILE_COLUMN = ("path", "filename", "video", "name", "recording", "clip")
 _COLUMNS = {"file": FILE_COLUMN, "title": (), "source": (), "date": ("recorded", "recording date")}

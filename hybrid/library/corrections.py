@@ -3,11 +3,11 @@
 import dataclasses
 import re
 
-from hybrid.errors import UsageError
+from hybrid.base.errors import UsageError
+from hybrid.base.records import Transcript, Word
 from hybrid.language.scripts import folded
 from hybrid.library.database import Database
 from hybrid.library.store import read_transcript
-from hybrid.records import Transcript, Word
 
 _PARTS = re.compile(r"(\W*)(.*?)((?:['’]s)?\W*)", re.DOTALL)
 _NEAR_SECONDS = 2.0

@@ -10,7 +10,7 @@ from typing import Any
 
 lazy from filelock import FileLock
 
-from hybrid.errors import HybridError
+from hybrid.base.errors import HybridError
 
 FORMAT = 2
 FILE_NAME = "library.sqlite"

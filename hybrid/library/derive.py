@@ -7,16 +7,16 @@ from collections import Counter, defaultdict
 import numpy as np
 from filelock import FileLock
 
-from hybrid.cache import fingerprint
-from hybrid.errors import HybridError
+from hybrid.base.cache import fingerprint
+from hybrid.base.errors import HybridError
+from hybrid.base.progress import Progress
+from hybrid.base.records import Record
 from hybrid.kit import Kit
 from hybrid.library.corrections import corrected
 from hybrid.library.database import Database
 from hybrid.library.frames import Arrays, frame_columns, looks_columns
 from hybrid.library.store import read_record
 from hybrid.library.text_columns import screen_columns, speech_columns
-from hybrid.progress import Progress
-from hybrid.records import Record
 from hybrid.settings import LIBRARY_DEFAULTS
 from indexes.columns import Columns, DamagedIndexError
 from indexes.okapi import count_terms

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
-from hybrid.errors import UsageError
+from hybrid.base.errors import UsageError
+from hybrid.base.records import MediaInfo
 from hybrid.library.database import Database
-from hybrid.records import MediaInfo
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 lazy import cv2
 
-from hybrid.cache import fingerprint
-from hybrid.features.spaces import DESCRIPTORS, points
+from hybrid.base.cache import fingerprint
+from hybrid.base.records import FrameBlock, Record
 from hybrid.lexicon.directions import usual_similarity
-from hybrid.records import FrameBlock, Record
+from hybrid.modalities.descriptors.spaces import DESCRIPTORS, points
 from indexes.vectors import Source, VectorTable, encode
-lazy from hybrid.features.descriptors import describe
-lazy from hybrid.features.regions import WHOLE, cropped, dominant_regions
 lazy from hybrid.kit import Kit
+lazy from hybrid.modalities.descriptors.measures import describe
+lazy from hybrid.modalities.descriptors.regions import WHOLE, cropped, dominant_regions
 
 Arrays = Mapping[str, np.ndarray]
 CONTEXT_SECONDS = 7.5

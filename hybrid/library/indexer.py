@@ -11,15 +11,15 @@ from typing import Any
 
 from hybrid.analysis.job import Job
 from hybrid.analysis.local import run_locally
-from hybrid.errors import HybridError, MediaError
+from hybrid.base.errors import HybridError, MediaError
+from hybrid.base.progress import Progress, Report
+from hybrid.base.records import Record, Shot
 from hybrid.library.database import Database
 from hybrid.library.intake import Known, full_stamp, take_in
 from hybrid.library.needs import made_recipes, needed_parts, speech_options
 from hybrid.media.discover import discover
-from hybrid.progress import Progress, Report
-from hybrid.records import Record, Shot
+from hybrid.modalities.shots.reference import Reference, read_references, video_name
 from hybrid.settings import Settings
-from hybrid.shots.reference import Reference, read_references, video_name
 lazy from hybrid.analysis.cluster import run_on_cluster
 lazy from hybrid.library.store import read_shots, read_transcript, write_record
 

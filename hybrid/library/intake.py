@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
+from hybrid.base.limits import SUBTITLE_BYTES
+from hybrid.base.progress import Progress, Report
 from hybrid.library.database import Database
 from hybrid.library.files import stamp_of
-from hybrid.limits import SUBTITLE_BYTES
 from hybrid.media.discover import Found
-from hybrid.progress import Progress, Report
 
 
 class Known(NamedTuple):

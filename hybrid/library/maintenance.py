@@ -4,7 +4,7 @@ import json
 import os
 from typing import Any
 
-from hybrid.errors import HybridError
+from hybrid.base.errors import HybridError
 from hybrid.library.database import Database
 from hybrid.library.files import File, glob_matcher, read_files
 lazy from hybrid.kit import Kit

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from hybrid.cache import fingerprint
+from hybrid.base.cache import fingerprint
+from hybrid.base.records import Record
 from hybrid.media.discover import IMAGES, suffix
-from hybrid.records import Record
+from hybrid.modalities.shots.reference import Reference
 from hybrid.settings import Settings
-from hybrid.shots.reference import Reference
 
 _SPEECH_OPTIONS = ("asr", "language", "subtitles", "audio_track", "nlp", "parakeet_model", "whisper_model")
 _USUAL = {"asr": "auto", "subtitles": "use"}

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from hybrid.base.records import Clip, Hit
 from hybrid.library.database import Database
 from hybrid.library.files import read_files
-from hybrid.records import Clip, Hit
 
 _HISTORY = 500
 

@@ -10,8 +10,11 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 
-from hybrid.cache import fingerprint
-from hybrid.errors import HybridError
+from hybrid.base.cache import fingerprint
+from hybrid.base.errors import HybridError
+from hybrid.base.progress import Progress
+from hybrid.base.records import Hit
+from hybrid.formats.packing import pack
 from hybrid.kit import Kit
 from hybrid.lexicon.concepts import Lexicon
 from hybrid.library.corrections import corrected
@@ -21,9 +24,6 @@ from hybrid.library.files import File, FileFinder, read_files
 from hybrid.library.frames import LARGE, ROWS_AT_ONCE, Arrays, FrameTable, Loose
 from hybrid.library.lexicon import read_lexicon
 from hybrid.library.store import read_part, read_thumbnail, read_transcript, write_part
-from hybrid.packing import pack
-from hybrid.progress import Progress
-from hybrid.records import Hit
 from indexes.columns import Columns, DamagedIndexError
 
 _SHOT_ID = re.compile(r"shot([1-9]\d{0,8})_([1-9]\d{0,8})", re.ASCII)

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from hybrid.errors import HybridError, MediaError
+from hybrid.base.errors import HybridError, MediaError
+from hybrid.base.records import FrameBlock, MediaInfo, Passages, Record, Shot, Transcript, Word
+from hybrid.formats.packing import pack, unpack
 from hybrid.library.database import Database
-from hybrid.packing import pack, unpack
-from hybrid.records import FrameBlock, MediaInfo, Passages, Record, Shot, Transcript, Word
 lazy from hybrid.language.tokens import forms_of
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from hybrid.base.records import Passages, Record
 from hybrid.language.tokens import forms_of, key_of, tokenise
 from hybrid.language.windows import windows
-from hybrid.records import Passages, Record
 from hybrid.settings import LIBRARY_DEFAULTS, Settings
 from indexes.vectors import encode
 

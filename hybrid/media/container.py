@@ -10,9 +10,9 @@ import av
 from av.format import Flags
 from av.stream import Discard, Disposition
 
-from hybrid.errors import MediaError
-from hybrid.limits import RECORDING_SECONDS, VIDEO_PIXELS
-from hybrid.times import clock, parse_time
+from hybrid.base.errors import MediaError
+from hybrid.base.limits import RECORDING_SECONDS, VIDEO_PIXELS
+from hybrid.base.times import clock, parse_time
 
 # Real containers only: playlists and scripts (hls, dash, concat, sdp) would open other files or URLs.
 _FORMATS = (

@@ -7,8 +7,8 @@ from typing import Any
 
 import av
 
-from hybrid.errors import MediaError
-from hybrid.limits import RECORDING_SECONDS
+from hybrid.base.errors import MediaError
+from hybrid.base.limits import RECORDING_SECONDS
 from hybrid.media.container import Media
 
 # How far before a wanted time to seek. What an index calls a keyframe may give its first picture much later.

@@ -10,8 +10,8 @@ from av.sidedata.sidedata import Type
 from av.video.reformatter import ColorTrc, VideoReformatter
 from PIL import Image, ImageOps
 
-from hybrid.errors import MediaError
-from hybrid.limits import PICTURE_PIXELS
+from hybrid.base.errors import MediaError
+from hybrid.base.limits import PICTURE_PIXELS
 from hybrid.media.container import Media
 from hybrid.media.decoding import timed_frames
 

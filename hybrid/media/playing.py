@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 
-from hybrid.errors import HybridError
+from hybrid.base.errors import HybridError
 
 _PLAYERS = (
     "mpv --start={time} --force-window --no-terminal -- {path}",

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import av
 
-from hybrid.errors import MediaError
+from hybrid.base.errors import MediaError
+from hybrid.base.records import MediaInfo
+from hybrid.base.times import parse_day
+from hybrid.formats.textfiles import decoded
 from hybrid.media.container import Media
 from hybrid.media.discover import IMAGES, SUBTITLES, suffix
 from hybrid.media.pictures import open_photo
-from hybrid.records import MediaInfo
-from hybrid.textfiles import decoded
-from hybrid.times import parse_day
 
 _EXIF_BLOCK, _EXIF_TAKEN, _EXIF_ARTIST = 0x8769, 0x9003, 0x013B
 

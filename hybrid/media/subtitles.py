@@ -13,14 +13,14 @@ lazy import av
 lazy import pysubs2
 lazy from av.stream import Disposition
 
-from hybrid.errors import MediaError, UsageError
+from hybrid.base.errors import MediaError, UsageError
+from hybrid.base.limits import RECORDING_SECONDS, SUBTITLE_BYTES
+from hybrid.base.records import Word
+from hybrid.base.times import parse_time
+from hybrid.formats.textfiles import read_text
 from hybrid.language.codes import language_code
 from hybrid.language.scripts import UNSPACED
-from hybrid.limits import RECORDING_SECONDS, SUBTITLE_BYTES
 from hybrid.media.discover import suffix
-from hybrid.records import Word
-from hybrid.textfiles import read_text
-from hybrid.times import parse_time
 lazy from hybrid.media.container import Media
 
 _STAMP = r"\d{1,4}(?::\d{1,3}){1,2}(?:[.,]\d{1,9})?"

@@ -10,8 +10,8 @@ lazy from huggingface_hub import get_cached_repo_tree, snapshot_download
 lazy from huggingface_hub.errors import CachedRepoTreeNotFoundError
 lazy from tqdm import tqdm
 
-from hybrid.errors import HybridError
-from hybrid.progress import Progress, Report
+from hybrid.base.errors import HybridError
+from hybrid.base.progress import Progress, Report
 
 _WANTED = ["*.json", "*.safetensors", "*.model", "*.txt"]
 

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 lazy import openvino
 
-from hybrid.cache import fingerprint, made_once
-from hybrid.processes import NO_TELEMETRY
-from hybrid.settings import cache_folder
+from hybrid.base.cache import fingerprint, made_once
+from hybrid.base.places import cache_folder
+from hybrid.base.processes import NO_TELEMETRY
 
 Network = Callable[..., list[np.ndarray]]
 _import_lock = threading.Lock()

@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 lazy import torch
 
-from hybrid.cache import fingerprint, made_once, slug
-from hybrid.errors import HybridError
+from hybrid.base.cache import fingerprint, made_once, slug
+from hybrid.base.errors import HybridError
+from hybrid.base.places import cache_folder
+from hybrid.base.processes import start_helper
+from hybrid.base.progress import Progress, Report, silent
 from hybrid.models.hub import weights_folder
 from hybrid.models.processor import Network, compile_network, weight_bits
-from hybrid.processes import start_helper
-from hybrid.progress import Progress, Report, silent
-from hybrid.settings import cache_folder
 lazy from hybrid.models.networks.accelerated import torch_network
 
 _CONVERSION_VERSION = 4

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from hybrid.concepts.detector import Examples
-from hybrid.features.spaces import points
 from hybrid.library.frames import FrameTable
-lazy from hybrid.features.descriptors import describe
-lazy from hybrid.features.regions import cropped
+from hybrid.modalities.descriptors.spaces import points
+lazy from hybrid.modalities.descriptors.measures import describe
+lazy from hybrid.modalities.descriptors.regions import cropped
 
 
 def training_points(

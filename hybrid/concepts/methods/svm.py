@@ -10,10 +10,10 @@ lazy from sklearn.svm import SVC
 from hybrid.concepts.detector import Examples, average_precision, folds_by_file
 from hybrid.concepts.methods.inputs import merge_regions, testing_points, training_points
 from hybrid.concepts.space import zero_shot_vectors
-from hybrid.features.spaces import COMBINED
 from hybrid.lexicon.concepts import Detector
 from hybrid.lexicon.directions import sigmoid
 from hybrid.library.frames import FrameTable
+from hybrid.modalities.descriptors.spaces import COMBINED
 
 _DESCRIPTOR_SETS = (COMBINED, ("correlogram", "edge"), ("correlogram", "cooccurrence"))
 _WIDTHS = (1.0, 3.0)  # the kernel's gamma, as a multiple of one over the mean squared distance

@@ -10,7 +10,7 @@ lazy import numpy as np
 lazy import openvino
 lazy import torch
 
-from hybrid.processes import claim_stdout, exit_with_parent
+from hybrid.base.processes import claim_stdout, exit_with_parent
 lazy from hybrid.models.networks.blueprint import Part, blueprint
 lazy from hybrid.models.networks.quantise import quantise
 

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import pytest
 
-from hybrid.features import descriptors
-from hybrid.features.regions import dominant_regions
-from hybrid.features.spaces import points
+from hybrid.modalities.descriptors import descriptors
+from hybrid.modalities.descriptors.regions import dominant_regions
+from hybrid.modalities.descriptors.spaces import points
 from tests.made import scenery
 
 PICTURE = scenery(3, (128, 128))

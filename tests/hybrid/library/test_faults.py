@@ -12,8 +12,8 @@ import pytest
 lazy from distributed import LocalCluster
 
 import hybrid
-from hybrid import limits
 from hybrid.analysis import local
+from hybrid.base import limits
 from tests.made import MODELS, scenery, scores, take, write_subtitles, write_video
 
 

@@ -2,7 +2,7 @@ import pytest
 from PIL import Image
 
 import hybrid
-from hybrid.cache import made_once
+from hybrid.base.cache import made_once
 from hybrid.models.hub import weights_folder
 from tests.made import SAMPLES, shots_in, write_subtitles
 

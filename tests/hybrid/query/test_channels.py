@@ -2,7 +2,7 @@ import pytest
 from PIL import Image
 
 import hybrid
-from hybrid.features.spaces import DESCRIPTORS
+from hybrid.modalities.descriptors.spaces import DESCRIPTORS
 from tests.made import SAMPLES, scores, shots_in
 
 CATS, COFFEE, ROCKETS = {"shot1_2", "shot1_4"}, {"shot1_1", "shot1_5"}, {"shot3_3", "shot3_4"}

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import hybrid
 from hybrid import Example, Group, Query, Stage, Term, parse, term
-from hybrid.times import clock, parse_time
+from hybrid.base.times import clock, parse_time
 
 SCRAPS = [
     *" \"“”()|*,:@[]=-'\\\n",

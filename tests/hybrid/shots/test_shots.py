@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 import hybrid
-from hybrid.shots.detector import Detector
+from hybrid.modalities.shots.detector import Detector
 from tests.made import scenery, take, write_video
 
 

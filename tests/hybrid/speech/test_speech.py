@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import hybrid
-from hybrid.speech.sound import RATE, Sound
+from hybrid.media.sound import RATE, Sound
 from tests.made import SAMPLES, SOUND_RATE, sound_of, write_subtitles, write_video
 
 

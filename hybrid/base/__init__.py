@@ -1,0 +1,1 @@
+"""What every other part needs: errors, limits, plain values, places on disk and helper processes."""

@@ -1,0 +1,1 @@
+"""Text, tables and arrays on their way in and out of files."""

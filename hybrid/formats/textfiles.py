@@ -1,0 +1,62 @@
+"""Text on its way in from people's files, and out to their files and terminals."""
+
+import io
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+lazy import chardet
+
+from hybrid.base.errors import HybridError, UsageError
+from hybrid.base.limits import TABLE_BYTES
+
+# What editors and spreadsheets really write. Rarer rivals only make short texts ambiguous.
+_ENCODINGS = (
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 "
+    "cp1256 cp932 cp949 gb18030 big5 koi8-r"
+).split()
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def read_text(path: Path, limit: int = TABLE_BYTES) -> str:
+    """The file's text, whatever its encoding, with every line ending as a newline."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
+    if len(data) > limit:
+        raise UsageError(f"{path}: larger than the limit of {limit >> 20} MB for this kind of file")
+    if (text := decoded(data)) is None:
+        raise UsageError(f"{path}: not a text file")
+    return text
+
+
+def decoded(data: bytes) -> str | None:
+    """None for bytes that are not text."""
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    return encoding and io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read().replace("\ufeff", "")
+
+
+def printable(text: str) -> str:
+    """Text that a terminal or a page shows rather than obeys."""
+    return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+@contextmanager
+def new_file(path: Path, *, force: bool) -> Iterator[Path]:
+    """Where to write `path`. It appears whole or not at all, and replaces a file only with `force`."""
+    if os.path.lexists(path) and not force:
+        raise UsageError(f"{path} already exists. Give another name, or --force to replace it.")
+    draft = path.with_name(f".{os.getpid()}-draft{path.suffix}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+        draft.replace(path)
+    except OSError as error:
+        raise HybridError(f"{path} cannot be written: {error.strerror}") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,1 @@
+"""The things that are found in a recording."""

@@ -1,0 +1,85 @@
+"""Which frames are worth keeping, decided in the same pass that finds the shots."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+
+from hybrid.modalities.shots.detector import BoundarySource
+
+SPACING = 3.0  # seconds between the kept frames of a long shot
+_CANDIDATE_SPACING = 0.5
+_SAME_PIXEL = 14
+
+
+class Candidate(NamedTuple):
+    """A decoded frame, with tiny copies of it and of the frame `gap` seconds before it."""
+
+    time: float
+    frame: Any
+    tiny: np.ndarray
+    before: np.ndarray
+    gap: float
+
+
+class Sampler:
+    """Holds a few frames a second until the boundaries around them are known, then picks among them."""
+
+    def __init__(self, source: BoundarySource) -> None:
+        self._source = source
+        self._held: deque[Candidate] = deque()
+        self._last: Candidate | None = None
+        self._kept: np.ndarray | None = None
+        self._usual_step = self._from = self._held_at = 0.0
+        self._next_boundary = 0
+
+    def feed(self, time: float, frame: Any, tiny: np.ndarray) -> Iterator[Candidate]:
+        known = len(self._source.boundaries)
+        self._source.feed(time, tiny)
+        last = self._last
+        self._from = self._from if last else time
+        self._last = Candidate(time, frame, tiny, last.tiny if last else tiny, time - last.time if last else 0.0)
+        step = cv2.norm(tiny, self._last.before, cv2.NORM_L1) / tiny.size
+        # However short a shot is, the jump that opens it leaves a frame to stand for it.
+        opens = step > 1.6 * self._usual_step + 3 or known < len(self._source.boundaries)
+        if last is None or opens or time - self._held_at >= _CANDIDATE_SPACING:
+            self._held.append(self._last)
+            self._held_at = time
+        self._usual_step += 0.2 * (step - self._usual_step)
+        return self._harvest(None)
+
+    def finish(self, duration: float) -> Iterator[Candidate]:
+        self._source.finish()
+        return self._harvest(duration)
+
+    def _harvest(self, duration: float | None) -> Iterator[Candidate]:
+        boundaries = self._source.boundaries
+        while self._held:
+            boundary = boundaries[self._next_boundary] if self._next_boundary < len(boundaries) else None
+            clear_until = boundary.start if boundary else self._source.settled if duration is None else duration
+            if clear_until - self._from > 1.5 * SPACING:
+                yield from self._pick(self._from + SPACING, self._from + SPACING)
+                self._from += SPACING
+            elif boundary:
+                yield from self._pick(boundary.start, boundary.time)
+                self._from, self._kept = max(boundary.end, boundary.time), None
+                self._next_boundary += 1
+            else:
+                if duration is not None:
+                    yield from self._pick(duration, float("inf"))
+                return
+
+    def _pick(self, clear_until: float, until: float) -> Iterator[Candidate]:
+        """The frame nearest the middle of a clear stretch, unless it repeats the shot's last one."""
+        choices = []
+        while self._held and self._held[0].time < until:
+            choices.append(self._held.popleft())
+        if not choices:
+            return
+        middle = (self._from + clear_until) / 2
+        best = min(choices, key=lambda choice: (cv2.meanStdDev(choice.tiny)[1].max() < 3, abs(choice.time - middle)))
+        if self._kept is None or cv2.norm(best.tiny, self._kept, cv2.NORM_INF) > _SAME_PIXEL:
+            self._kept = best.tiny
+            yield best

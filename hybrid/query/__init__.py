@@ -1,1 +1,0 @@
-"""The query language, and how a query is planned and run."""

@@ -1,0 +1,66 @@
+"""Decides how each stage will run, and finds a query's mistakes before any of it does."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from hybrid.base.errors import QueryError, suggestion
+from hybrid.channels import channel_named
+from hybrid.channels.base import number
+from hybrid.syntax.tree import FEEDBACK, OPERATIONS, Group, Query, Stage, Term, terms_of
+
+# Operations whose result may hold shots that the list so far does not.
+_WIDENING = ("new", "sum", "any")
+
+
+@dataclass(frozen=True)
+class Step:
+    """`scope` says which shots the stage must score. A `depth` allows a graph to find only the best."""
+
+    stage: Stage
+    scope: Literal["library", "list", "files in the list"]
+    depth: int | None = None
+
+
+def plan(query: Query, depth: int | None, *, exact: bool) -> list[Step]:
+    """`depth` is how many shots the caller will look at, if it knows."""
+    for term in terms_of(query):
+        _check(term)
+    steps = []
+    for at, stage in enumerate(query.stages):
+        if stage.operation not in OPERATIONS:
+            raise QueryError(f"There is no stage {stage.operation!r}.{suggestion(stage.operation, OPERATIONS)}")
+        if exact or stage.operation in (*_WIDENING, *FEEDBACK):
+            following = query.stages[at + 1 : at + 2]
+            needed = depth if not following else following[0].argument if following[0].operation == "top" else None
+            # Any later stage may lift a shot from far down, so the graph serves only where the list is cut next.
+            alone = (
+                stage.operation == "new"
+                and isinstance(stage.argument, Term)
+                and channel_named(stage.argument.field).has_graph
+            )
+            steps.append(Step(stage, "library", needed if alone and not exact and isinstance(needed, int) else None))
+        else:
+            steps.append(Step(stage, "files in the list" if stage.operation == "then" else "list"))
+    return steps
+
+
+def filters_first(group: Group) -> tuple[list[Term | Group], list[Term | Group]]:
+    """A group's filters, which narrow the candidates, and its terms that score them."""
+    filters = [node for node in group.terms if is_filter(node)]
+    return filters, [node for node in group.terms if not is_filter(node)]
+
+
+def is_filter(node: Term | Group) -> bool:
+    return all(channel_named(term.field).is_filter for term in terms_of(node))
+
+
+def _check(term: Term) -> None:
+    channel = channel_named(term.field)
+    number(term, "min", 0.5, most=1)
+    if not 0 <= term.weight < float("inf"):
+        raise QueryError("A weight cannot be negative.")
+    if (channel.takes == "examples") != bool(term.examples):
+        raise QueryError(f"{term.field}: takes {'examples' if channel.takes == 'examples' else 'text'}.")
+    for name, _ in term.options:
+        if channel.options is not None and name not in (valid := ("min", *channel.options)):
+            raise QueryError(f"{term.field}: has no option {name}.{suggestion(name, valid)}", name)

@@ -1,0 +1,1 @@
+"""The query language: its tree, and the way between that and text."""
