@@ -15,7 +15,7 @@ lazy from hybrid.api.background import BackgroundIndexer
 lazy from hybrid.api.library import Library
 lazy from hybrid.api.machine import fetch_models, machine_facts, model_states
 lazy from hybrid.base.errors import HybridError, MediaError, QueryError, UsageError, suggestion
-lazy from hybrid.base.places import settings_path
+lazy from hybrid.base.places import given_path, settings_path
 lazy from hybrid.base.progress import Progress
 lazy from hybrid.base.records import Box, Clip, Hit, Shot, Word
 lazy from hybrid.base.times import clock
@@ -26,9 +26,10 @@ lazy from hybrid.exporting.formats import export
 lazy from hybrid.exporting.pictures import cluster_colour
 lazy from hybrid.formats.captions import captions, cues_of
 lazy from hybrid.formats.tables import csv_text
-lazy from hybrid.formats.textfiles import new_file, printable
+lazy from hybrid.formats.textfiles import printable
 lazy from hybrid.library.files import File
 lazy from hybrid.library.indexer import IndexReport
+lazy from hybrid.media.outputs import new_file
 lazy from hybrid.media.pictures import pictures_from
 lazy from hybrid.media.playing import play, player_name
 lazy from hybrid.search.results import Results
@@ -73,6 +74,7 @@ __all__ = [
     "evaluation",
     "export",
     "fetch_models",
+    "given_path",
     "lex",
     "machine_facts",
     "model_states",

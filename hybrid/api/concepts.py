@@ -4,12 +4,12 @@ import os
 import re
 import zlib
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 
 from hybrid.base.errors import UsageError
+from hybrid.base.places import given_path
 from hybrid.base.records import Box, Hit
 from hybrid.concepts import themes
 from hybrid.concepts.confidence import concept_confidence, trained
@@ -18,9 +18,9 @@ from hybrid.concepts.labels import Label, labelled_rows, labels_as_csv, labels_f
 from hybrid.concepts.space import model_space
 from hybrid.concepts.training import train
 from hybrid.formats.packing import pack, unpack
-from hybrid.formats.textfiles import new_file
 from hybrid.lexicon.concepts import KINDS, Concept, Detector, concept_name
 from hybrid.library.lexicon import read_lexicon, write_concept
+from hybrid.media.outputs import new_file
 lazy from hybrid.api.library import Library
 lazy from hybrid.exporting.pictures import draw_map
 lazy from hybrid.modalities.descriptors.regions import dominant_regions
@@ -119,7 +119,7 @@ class Concepts:
 
     def import_labels(self, path: str | os.PathLike[str]) -> int:
         """Read a table of labels, adding the concepts that it names. Returns how many there were."""
-        labels = labels_from_table(self._library.snapshot(), Path(path))
+        labels = labels_from_table(self._library.snapshot(), given_path(path))
         with self._database.transaction():
             for name in sorted({label.concept for label in labels} - read_lexicon(self._database).keys()):
                 self.add(name)
@@ -185,12 +185,12 @@ class Concepts:
             )
             own = concept.detector.arrays if concept.detector else {}
             arrays |= {f"{concept.name} {key}": array for key, array in own.items() if not key.startswith("held.")}
-        with new_file(Path(path), force=force) as draft:
+        with new_file(path, force=force, spare=self._library.media_paths()) as draft:
             draft.write_bytes(pack(facts, arrays))
 
     def import_detectors(self, path: str | os.PathLike[str]) -> list[str]:
         try:
-            entries, arrays = unpack(Path(path).read_bytes())
+            entries, arrays = unpack(given_path(path).read_bytes())
             concepts = [
                 Concept(
                     name,
@@ -236,5 +236,5 @@ class Concepts:
             return stored.layout(most) if stored else []
 
     def save_map(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
-        with new_file(Path(path), force=force) as draft:
+        with new_file(path, force=force, spare=self._library.media_paths()) as draft:
             draw_map(self._library, self.clusters(), self.map(), draft)

@@ -4,12 +4,12 @@ import dataclasses
 import json
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Literal, Self
 
 from hybrid.base.errors import QueryError, UsageError
+from hybrid.base.places import given_path
 from hybrid.base.progress import Progress, Report, silent
 from hybrid.base.records import Hit, Shot, Word
 from hybrid.library import maintenance
@@ -46,7 +46,7 @@ class Library:
     def __init__(
         self, path: str | os.PathLike[str] | None = None, *, progress: Report = silent, **options: Any
     ) -> None:
-        self.path = Path(path or default_library()).expanduser().absolute()
+        self.path = given_path(default_library() if path is None else path).absolute()
         self.settings = Settings.load(**options)
         self.progress = progress
         self.database = Database(self.path)
@@ -69,7 +69,7 @@ class Library:
     def index(self, paths: Paths, **options: Any) -> IndexReport:
         """Add new and changed files, and fill in what was skipped before. A file that fails is reported, not raised."""
         settings = dataclasses.replace(self.settings, **options)
-        named = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+        named = [str(given_path(path)) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
         kept = self._kept_settings()
         wanted = kept | {name: value for name in kept if (value := getattr(settings, name)) is not None}
         if self.database.meta("settings") is None:
@@ -171,6 +171,11 @@ class Library:
     def files(self) -> list[File]:
         return read_files(self.database)
 
+    def media_paths(self) -> Iterator[str]:
+        """Every place where a recording of this library was seen."""
+        for file in self.files():
+            yield from file.paths
+
     def file(self, file: int) -> File:
         if not (found := read_files(self.database, file)):
             raise UsageError(f"There is no file {file} in this library.")
@@ -191,7 +196,7 @@ class Library:
         return list(transcript.words) if transcript else []
 
     def _id(self, file: int | str | os.PathLike[str]) -> int | None:
-        return file if isinstance(file, int) else file_at(self.database, os.fspath(file))
+        return file if isinstance(file, int) else file_at(self.database, str(given_path(file)))
 
     def thumbnail(self, file: int, time: float) -> bytes | None:
         """A WebP picture of the shot showing at `time`; None for a file with no picture."""
@@ -203,7 +208,7 @@ class Library:
 
     def import_catalogue(self, path: str | os.PathLike[str]) -> tuple[int, list[str]]:
         """Attach a table's columns to files. Returns how many files it reached, and the names that matched none."""
-        return import_catalogue(self.database, Path(path))
+        return import_catalogue(self.database, given_path(path))
 
     @cached_property
     def concepts(self) -> Concepts:
@@ -218,7 +223,7 @@ class Library:
 
     def find_files(self, patterns: Iterable[str]) -> list[File]:
         """Indexed files by path, folder or glob."""
-        return maintenance.find_files(self.database, list(patterns))
+        return maintenance.find_files(self.database, [str(given_path(pattern)) for pattern in patterns])
 
     def label_count(self, files: Iterable[File], *, replaced: bool = False) -> int:
         """How many labels `remove` would take with these files."""

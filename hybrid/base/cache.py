@@ -25,9 +25,13 @@ def made_once(folder: Path, make: Callable[[Path], object]) -> Path:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_name(folder.name + ".lock")):
         if not folder.exists():
-            draft = folder.with_name(folder.name + ".draft")
+            # The name is one that only this function makes, so what has it was left by a killed process.
+            draft = folder.with_name(f".hybrid-draft-{fingerprint(folder.name)}")
             shutil.rmtree(draft, ignore_errors=True)
             draft.mkdir()
-            make(draft)
-            draft.rename(folder)
+            try:
+                make(draft)
+                draft.rename(folder)
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
     return folder

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybrid.base.errors import UsageError
+from hybrid.base.places import given_path
 from hybrid.formats.tables import Row, find_table
 from hybrid.formats.textfiles import read_text
 
@@ -89,4 +90,4 @@ def match_boundaries(reference: list[Transition], found: list[Transition]) -> li
 def score_boundaries(
     reference: str | os.PathLike[str], found: str | os.PathLike[str], rate: float | None = None
 ) -> list[dict[str, object]]:
-    return match_boundaries(_read(Path(reference), rate), _read(Path(found), rate))
+    return match_boundaries(_read(given_path(reference), rate), _read(given_path(found), rate))

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hybrid.base.errors import UsageError
+from hybrid.base.places import given_path
 from hybrid.evaluation.lines import mistake, number, records, topic_id
 from hybrid.formats.tables import Row, find_table
 from hybrid.formats.textfiles import read_text
@@ -68,7 +69,7 @@ def _some(topics: set[str]) -> str:
 
 def read_judgements(path: str | os.PathLike[str], library: Library | Callable[[], Library] | None = None) -> Judgements:
     """Time ranges and known items are mapped onto the shots of `library`. No other kind needs one."""
-    path = Path(path)
+    path = given_path(path)
     text = read_text(path)
     if "<videotopic" in text[:100_000].lower():
         rows: list[Row] | None = [

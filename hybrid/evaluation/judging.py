@@ -5,18 +5,19 @@ import time
 from pathlib import Path
 
 from hybrid.base.errors import UsageError
+from hybrid.base.places import given_path
 from hybrid.evaluation.judgements import Judgements, read_judgements
 from hybrid.evaluation.runs import DEPTH, Run, read_run
 from hybrid.evaluation.topics import Topic, read_topics
 from hybrid.formats.tables import csv_text, read_table
-from hybrid.formats.textfiles import new_file
+from hybrid.media.outputs import new_file
 
 
 class JudgingSession:
     """Takes up the judgements at `path` if there are any. The run and the times are written beside them."""
 
     def __init__(self, topics: str | os.PathLike[str], path: str | os.PathLike[str]) -> None:
-        self.topics, self.path = read_topics(Path(topics).expanduser()), Path(path).expanduser()
+        self.topics, self.path = read_topics(topics), given_path(path)
         self.run_path, self.times_path = (
             self.path.with_name(self.path.name + ending) for ending in (".run", ".times.csv")
         )

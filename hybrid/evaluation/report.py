@@ -12,7 +12,9 @@ lazy import matplotlib
 lazy from matplotlib.figure import Figure
 
 from hybrid.base.errors import UsageError
-from hybrid.formats.textfiles import new_file, printable
+from hybrid.base.places import given_path
+from hybrid.formats.textfiles import printable
+from hybrid.media.outputs import Spared, new_file, picture_mark
 lazy from hybrid.evaluation.comparison import Comparison
 
 _LATEX = {
@@ -96,15 +98,19 @@ def _draw(comparison: Comparison, target: Path | io.StringIO, kind: str) -> None
             rotation=90 if len(topics) > 15 else 0,
             fontsize=9 if len(topics) < 50 else 6,
         )
-        figure.savefig(target, format=kind, dpi=150)
+        figure.savefig(
+            target, format=kind, dpi=150, **{"pil_kwargs": {"exif": picture_mark()}} if kind == "png" else {}
+        )
 
 
-def save_report(comparison: Comparison, path: str | os.PathLike[str], *, force: bool = False) -> None:
-    """`.html` is the whole report; `.png`, `.svg` and `.pdf` are its charts."""
-    path = Path(path)
+def save_report(
+    comparison: Comparison, path: str | os.PathLike[str], *, force: bool = False, spare: Spared = ()
+) -> None:
+    """`.html` is the whole report; `.png`, `.svg` and `.pdf` are its charts. It never replaces one of `spare`."""
+    path = given_path(path)
     if (kind := path.suffix.lower()[1:]) not in ("html", "png", "svg", "pdf"):
         raise UsageError(f"{path}: a report is .html, and charts are .png, .svg or .pdf.")
-    with new_file(path, force=force) as draft:
+    with new_file(path, force=force, spare=spare) as draft:
         if kind != "html":
             _draw(comparison, draft, kind)
             return

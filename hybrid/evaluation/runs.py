@@ -2,9 +2,9 @@
 
 import os
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from hybrid.base.errors import UsageError
+from hybrid.base.places import given_path
 from hybrid.evaluation.lines import mistake, number, records, topic_id
 from hybrid.formats.textfiles import read_text
 
@@ -34,7 +34,7 @@ class Run:
 
 
 def read_run(path: str | os.PathLike[str]) -> Run:
-    path, scores, name = Path(path), dict[str, dict[str, float]](), ""
+    path, scores, name = given_path(path), dict[str, dict[str, float]](), ""
     for line, cells in records(read_text(path)):
         if len(cells) < 6:
             raise mistake(path, line, f"{len(cells)} columns, where a run has 6: topic Q0 shot rank score tag")
@@ -54,5 +54,5 @@ def read_run(path: str | os.PathLike[str]) -> Run:
 
 def is_run(path: str | os.PathLike[str]) -> bool:
     """Whether a file looks like a run rather than topics."""
-    _, cells = next(records(read_text(Path(path))), (0, []))
+    _, cells = next(records(read_text(given_path(path))), (0, []))
     return len(cells) == 6 and cells[1].upper() in ("Q0", "0") and number(cells[4]) is not None

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from hybrid.base.errors import UsageError
+from hybrid.base.places import given_path
 from hybrid.base.times import parse_time
 from hybrid.evaluation.lines import is_heading, mistake, topic_id
 from hybrid.formats.tables import column_key, find_table
@@ -37,7 +38,7 @@ class Topic:
 
 
 def read_topics(path: str | os.PathLike[str]) -> list[Topic]:
-    path = Path(path)
+    path = given_path(path)
     return topics_in(read_text(path), path)
 
 

@@ -9,12 +9,14 @@ from fractions import Fraction
 from pathlib import Path
 
 from hybrid.base.errors import HybridError, UsageError
+from hybrid.base.places import given_path
 from hybrid.base.progress import Progress
 from hybrid.base.records import Clip, Hit
 from hybrid.exporting.clips import STILL_SECONDS, Cut
 from hybrid.exporting.playlists import write_playlist
-from hybrid.formats.textfiles import new_file, printable
+from hybrid.formats.textfiles import printable
 from hybrid.library.files import File
+from hybrid.media.outputs import check_output, new_file
 lazy from hybrid.api.library import Library
 lazy from hybrid.exporting.pictures import write_sheet
 lazy from hybrid.exporting.reel import write_reel
@@ -42,7 +44,7 @@ def export(
 
     `pad` adds seconds on both sides, and `words` cuts each hit to its matching words.
     """
-    path = Path(target).expanduser()
+    path = given_path(target)
     form = next((form for form, endings in _FORMS.items() if path.name.lower().endswith(endings)), None)
     if path.is_dir() or os.fspath(target).endswith(("/", os.sep)) or not path.suffix:
         form = "clips"
@@ -62,12 +64,7 @@ def export(
                 )
     targets = [path / _clip_name(number, *cut) for number, cut in enumerate(cuts, 1)] if form == "clips" else [path]
     for output in targets:
-        if output.exists() and any(
-            os.path.exists(known) and output.samefile(known) for file in library.files() for known in file.paths
-        ):
-            raise UsageError(f"{output} is one of the library's recordings, and is never written to.")
-        if os.path.lexists(output) and not force:
-            raise UsageError(f"{output} already exists. Give another name, or --force to replace it.")
+        check_output(output, force=force, spare=library.media_paths())
     for number, output in enumerate(targets):
 
         def advance(share: float, number: int = number) -> None:

@@ -13,6 +13,7 @@ from hybrid.base.errors import UsageError
 from hybrid.base.records import Clip
 from hybrid.base.times import clock
 from hybrid.formats.textfiles import printable
+from hybrid.media.outputs import picture_mark
 lazy from hybrid.api.library import Library
 lazy from hybrid.concepts.themes import Cluster
 
@@ -54,7 +55,7 @@ def write_sheet(library: Library, clips: list[Clip], title: str, path: Path) -> 
             while font.getlength(line) > _CELL[0]:
                 line = line[:-2] + "…"
             pen.text((left, top + _CELL[1] + 5 + 19 * row), line, colour, font)
-    sheet.save(path)
+    sheet.save(path, exif=picture_mark())
 
 
 def _page(library: Library, clips: list[Clip], captions: list[tuple[str, str]], title: str) -> str:
@@ -100,7 +101,7 @@ def draw_map(library: Library, clusters: list[Cluster], points: list[tuple[float
                 stroke_width=3,
                 stroke_fill=_PAPER,
             )
-    sheet.save(path)
+    sheet.save(path, exif=picture_mark())
 
 
 def cluster_colour(number: int) -> str:

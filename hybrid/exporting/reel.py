@@ -15,6 +15,7 @@ from hybrid.base.errors import HybridError
 from hybrid.exporting.clips import Cut, frame_count, usual_rate
 from hybrid.media.audio import stereo_runs
 from hybrid.media.container import Media
+from hybrid.media.outputs import MARK
 from hybrid.media.pictures import pictures_from, read_photo
 
 _SOUND_RATE = 48_000
@@ -29,6 +30,7 @@ def write_reel(cuts: list[Cut], path: Path, advance: Callable[[float], None]) ->
     counts = [frame_count(clip, rate) for clip, _ in cuts]
     try:
         with av.open(f"file:{path}", "w") as output:
+            output.metadata["comment"] = MARK
             video = _video_stream(output, rate, width, height) if path.suffix != ".m4a" else None
             audio: Any = (
                 output.add_stream("aac", _SOUND_RATE, layout="stereo")

@@ -1,15 +1,12 @@
 """Text on its way in from people's files, and out to their files and terminals."""
 
 import io
-import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
 lazy import chardet
 
-from hybrid.base.errors import HybridError, UsageError
+from hybrid.base.errors import UsageError
 from hybrid.base.limits import TABLE_BYTES
 
 # What editors and spreadsheets really write. Rarer rivals only make short texts ambiguous.
@@ -43,20 +40,3 @@ def decoded(data: bytes) -> str | None:
 def printable(text: str) -> str:
     """Text that a terminal or a page shows rather than obeys."""
     return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
-
-
-@contextmanager
-def new_file(path: Path, *, force: bool) -> Iterator[Path]:
-    """Where to write `path`. It appears whole or not at all, and replaces a file only with `force`."""
-    if os.path.lexists(path) and not force:
-        raise UsageError(f"{path} already exists. Give another name, or --force to replace it.")
-    draft = path.with_name(f".{os.getpid()}-draft{path.suffix}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        yield draft
-        draft.replace(path)
-    except OSError as error:
-        raise HybridError(f"{path} cannot be written: {error.strerror}") from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()

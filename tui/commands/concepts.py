@@ -1,7 +1,6 @@
 """Commands for the lexicon, labels, detectors and themes."""
 
 import sys
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -14,7 +13,7 @@ lazy from tui.app import run_app
 
 app = typer.Typer(help="Manage the lexicon, labels and detectors.", rich_markup_mode=None, no_args_is_help=True)
 Names = Annotated[list[str], Argument(metavar="NAME...")]
-Target = Annotated[Path, Option("-o", "--output", metavar="FILE")]
+Target = Annotated[str, Option("-o", "--output", metavar="FILE")]
 
 
 @app.command("list")
@@ -139,7 +138,7 @@ def export_labels(library: OpenLibrary, name: Annotated[str | None, Argument()] 
 
 @app.command("import-labels")
 @with_library()
-def import_labels(library: OpenLibrary, table: Annotated[Path, Argument(metavar="CSV")]) -> None:
+def import_labels(library: OpenLibrary, table: Annotated[str, Argument(metavar="CSV")]) -> None:
     """Read labels from a table with `concept`, and `shot` or `file`."""
     say(f"Imported {plural(library.concepts.import_labels(table), 'label')}.")
 
@@ -153,7 +152,7 @@ def export_detectors(library: OpenLibrary, names: Names, target: Target, force: 
 
 @app.command("import")
 @with_library()
-def import_detectors(library: OpenLibrary, file: Path) -> None:
+def import_detectors(library: OpenLibrary, file: str) -> None:
     """Read concepts that another library exported."""
     say(f"Imported {', '.join(library.concepts.import_detectors(file))}.")
 
@@ -164,7 +163,7 @@ def clusters(
     count: Annotated[int | None, Option("-k", "--count", min=1, help="How many themes.")] = None,
     space: Annotated[Literal["embedding", "models", "low-level"] | None, Option(help="What makes shots alike.")] = None,
     again: Annotated[bool, Option("--again", help="Find them anew, which changes their numbers.")] = False,
-    picture: Annotated[Path | None, Option("--map", metavar="IMAGE", help="Also save a map of them.")] = None,
+    picture: Annotated[str | None, Option("--map", metavar="IMAGE", help="Also save a map of them.")] = None,
     force: Force = False,
     output: Format = "table",
 ) -> None:
@@ -182,5 +181,5 @@ def clusters(
         ],
         output,
     )
-    if picture:
+    if picture is not None:
         library.concepts.save_map(picture, force=force)

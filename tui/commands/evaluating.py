@@ -1,8 +1,9 @@
 """Commands for TREC-style experiments."""
 
 import json
+import os
 import sys
-from pathlib import Path
+from itertools import chain
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
@@ -14,7 +15,7 @@ from tui.meter import Meter
 from tui.output import cell, emit, say
 lazy from tui.charts import show_comparison
 
-Runs = Annotated[list[Path], Argument(metavar="RUN...")]
+Runs = Annotated[list[str], Argument(metavar="RUN...")]
 Measures = Annotated[
     list[str] | None,
     Option("-m", "--measure", help="A measure, as trec_eval or ir-measures names it. May be repeated."),
@@ -25,7 +26,7 @@ Tables = Literal["table", "json", "jsonl", "csv", "markdown", "latex"]
 @with_library()
 def run(
     library: OpenLibrary,
-    topics: Path,
+    topics: str,
     method: Annotated[
         Literal["asr", "cbr", "mbr", "visual", "hybrid"] | None, Option(help="How to answer each topic (hybrid).")
     ] = None,
@@ -34,13 +35,13 @@ def run(
     ] = None,
     tag: Annotated[str | None, Option(help="The run's name.")] = None,
     limit: Annotated[int, Option("-n", "--limit", min=1, help="Shots for each topic.")] = 1000,
-    feedback: Annotated[Path | None, Option(metavar="QRELS", help="Simulate a searcher who judges by these.")] = None,
+    feedback: Annotated[str | None, Option(metavar="QRELS", help="Simulate a searcher who judges by these.")] = None,
     rounds: Annotated[int, Option(min=1, help="Rounds of feedback, each on 20 new shots.")] = 1,
     unseen: Annotated[
         bool, Option("--unseen", help="Leave the shots that the searcher judged out of the run.")
     ] = False,
     record: Annotated[
-        Path | None, Option(metavar="FILE", help="Write the queries, models and settings here, as JSON.")
+        str | None, Option(metavar="FILE", help="Write the queries, models and settings here, as JSON.")
     ] = None,
     exact: Exact = False,
     force: Force = False,
@@ -49,11 +50,11 @@ def run(
     if method and query:
         raise hybrid.UsageError("Give --method or --query, not both.")
     needs, how, seen = evaluation.read_topics(topics), query or method or "hybrid", dict[str, list[str]]()
-    judgements = evaluation.read_judgements(feedback, library) if feedback else None
+    judgements = evaluation.read_judgements(feedback, library) if feedback is not None else None
     result = evaluation.run_topics(
         library, needs, how, name=tag, depth=limit, exact=exact, feedback=judgements, rounds=rounds, seen=seen
     )
-    if record:
+    if record is not None:
         facts = {
             "version": hybrid.__version__,
             "method": how,
@@ -61,7 +62,9 @@ def run(
             "exact": exact,
             "rounds": rounds if feedback else 0,
         }
-        with hybrid.new_file(record, force=force) as draft:
+        with hybrid.new_file(
+            record, force=force, spare=chain(filter(None, (topics, feedback)), library.media_paths())
+        ) as draft:
             draft.write_text(
                 json.dumps(
                     facts | {"library": library.status(), "queries": result.queries, "notes": result.notes}, indent=2
@@ -89,7 +92,7 @@ def run(
 
 
 def evaluate(
-    qrels: Path,
+    qrels: str,
     runs: Runs,
     measures: Measures = None,
     by_topic: Annotated[bool, Option("-q", "--by-topic", help="Also print each topic.")] = False,
@@ -109,7 +112,12 @@ def evaluate(
     """Score runs against judgements."""
     if boundaries:
         emit(
-            [{"run": path.name} | row for path in runs for row in evaluation.score_boundaries(qrels, path, fps)], output
+            [
+                {"run": os.path.basename(path)} | row
+                for path in runs
+                for row in evaluation.score_boundaries(qrels, path, fps)
+            ],
+            output,
         )
         return
     judgements = evaluation.read_judgements(qrels, lambda: hybrid.Library(library))
@@ -120,7 +128,7 @@ def evaluate(
         )
         for note in scored.notes:
             say(note)
-        name = str(path) if any(row["run"] == one.name for row in rows) else one.name
+        name = path if any(row["run"] == one.name for row in rows) else one.name
         rows += [
             {
                 "run": name,
@@ -150,17 +158,17 @@ def evaluate(
 
 def compare(
     files: Annotated[
-        list[Path], Argument(metavar="TOPICS QRELS | QRELS RUN...", help="Topics to run by each method, or saved runs.")
+        list[str], Argument(metavar="TOPICS QRELS | QRELS RUN...", help="Topics to run by each method, or saved runs.")
     ],
     methods: Annotated[
         list[str] | None, Option("--method", help="A method or a template; else all five. May be repeated.")
     ] = None,
     saved: Annotated[
-        list[Path] | None, Option("--run", help="A saved run to set beside the methods. May be repeated.")
+        list[str] | None, Option("--run", help="A saved run to set beside the methods. May be repeated.")
     ] = None,
     measures: Measures = None,
     reports: Annotated[
-        list[Path] | None, Option("-o", "--output", help="Also write a report (.html) or charts (.png .svg .pdf).")
+        list[str] | None, Option("-o", "--output", help="Also write a report (.html) or charts (.png .svg .pdf).")
     ] = None,
     table: Annotated[
         Literal["summary", "pairs", "topics"], Option(help="Which table a --format other than table prints.")
@@ -196,7 +204,7 @@ def compare(
 
     emit(tables[table], output, show)
     for path in reports or ():
-        evaluation.save_report(comparison, path, force=force)
+        evaluation.save_report(comparison, path, force=force, spare=[*files, *(saved or ())])
 
 
 def fuse(

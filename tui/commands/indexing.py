@@ -1,7 +1,6 @@
 """Commands that read recordings."""
 
 import sys
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -85,7 +84,7 @@ def transcript(
 
 
 @with_library()
-def catalogue(library: OpenLibrary, table: Annotated[Path, Argument(metavar="CSV")]) -> None:
+def catalogue(library: OpenLibrary, table: Annotated[str, Argument(metavar="CSV")]) -> None:
     """Import per-file metadata for meta:, after: and before:.
 
     The table needs a `file` column. `title`, `source` and `date` replace the file's own; other columns are added.

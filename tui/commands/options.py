@@ -3,7 +3,6 @@
 import functools
 import inspect
 from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Option
@@ -17,7 +16,13 @@ Format = Annotated[Literal["table", "json", "jsonl", "csv"], Option("--format", 
 Force = Annotated[bool, Option("--force", help="Replace a file that exists.")]
 Exact = Annotated[bool, Option("--exact", help="Take no shortcut: rank-bm25 and full scans.")]
 LibraryPath = Annotated[
-    Path | None, Option("--library", metavar="DIR", help="The library; else $HYBRID_LIBRARY, else your data folder.")
+    str | None,
+    Option(
+        "--library",
+        metavar="DIR",
+        help="The library; else $HYBRID_LIBRARY, else your data folder.",
+        parser=lambda text: str(hybrid.given_path(text)),
+    ),
 ]
 
 _INDEXING: dict[str, tuple[type, str, str]] = {
@@ -48,7 +53,7 @@ def with_library(*settings: str) -> Callable[[Command], Command]:
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
-        def opened(library: Path | None = None, **given: Any) -> None:
+        def opened(library: str | None = None, **given: Any) -> None:
             options, meter = {name: given.pop(name) for name in settings}, Meter()
             try:
                 with hybrid.Library(library, progress=meter, **options) as open_library:

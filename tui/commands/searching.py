@@ -152,4 +152,4 @@ def export(
 @with_library(*INDEXING)
 def screen(library: OpenLibrary, paths: Annotated[list[str] | None, Argument(metavar="[PATH]...")] = None) -> None:
     """Open the search screen; the same as hybrid [PATH]..."""
-    run_app(library, paths or [])
+    run_app(library, [str(hybrid.given_path(path)) for path in paths or ()])
