@@ -40,7 +40,7 @@ def analyse(job: Job, kit: Kit, advance: Callable[[float], None] = lambda share:
         listening = aside.submit(listen)
         if watches:
             frames = scan_video(job, kit, lambda time: tell("picture", time / (info.duration or 1e9)))
-            problems += frames.problems
+            problems += map(str, frames.problems)
         transcript, passages = listening.result()
     if info.kind == "image":
         record = scan_photo(job, kit, info) if "shots" in job.parts else Record(info)
@@ -68,5 +68,5 @@ def _sound_end(job: Job, info: MediaInfo, problems: list[str]) -> float:
     with Media(job.path) as media:
         stream = media.sound_stream(job.settings.audio_track)
         end = media.last_packet_end(stream)
-        problems += media.problems(stream, end)
+        problems += map(str, media.problems(stream, end))
         return end

@@ -86,7 +86,7 @@ def _sound(job: Job, advance: Callable[[float], None], problems: list[str]) -> S
             return time, mono(run)
 
         sound = Sound(samples(*run) for run in stereo_runs(media, stream, RATE))
-        problems += media.problems(stream, sound.length / 100)
+        problems += map(str, media.problems(stream, sound.length / 100))
         return sound
 
 

@@ -15,6 +15,10 @@ class MediaError(HybridError):
     """A recording cannot be read."""
 
 
+class ModelError(HybridError):
+    """A model cannot be fetched, converted or loaded. That is no fault of the file in hand."""
+
+
 class QueryError(UsageError):
     """A mistake in a query. `culprit` is the offending text, and `start` its place once known."""
 

@@ -17,6 +17,20 @@ class Word(NamedTuple):
     text: str
 
 
+class Problem(NamedTuple):
+    """What kept a file from being read whole. Of several with one `kind` and `subject`, one is shown.
+
+    `subject` names the subtitle file or track that it is about, and is empty for the recording itself.
+    """
+
+    kind: str
+    message: str
+    subject: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.message}" if self.subject else self.message
+
+
 class Shot(NamedTuple):
     """`transition` says how the shot begins. `shot` is its id, or None outside a library."""
 
@@ -48,12 +62,18 @@ class MediaInfo:
 
 @dataclass(frozen=True)
 class Transcript:
-    """`source` is subtitles, embedded, parakeet, whisper or none. `lemmas` come from a tagger, one a word."""
+    """Words in one language from one source: subtitles, embedded, parakeet or whisper. A recording may have several.
+
+    `lemmas` come from a tagger, one a word. `track` is the sound track that they were heard on, from 1, or None
+    for the default one. `spoken` is False for words that only go with the sound, such as a translation.
+    """
 
     words: Sequence[Word]
     language: str
     source: str
     lemmas: list[str] | None = None
+    track: int | None = None
+    spoken: bool = True
 
 
 @dataclass(frozen=True)
@@ -96,7 +116,8 @@ class Hit:
     """A moment. `time` is its best matching instant, and `marks` are the matching spans of `snippet`.
 
     `match` is False for a shot that is only the nearest thing found. `words` is when the matching
-    words are said, and `reasons` says what each channel found.
+    words are said, and `reasons` says what each channel found. `track` is the sound track that it was heard on,
+    from 1, or None for the default one.
     """
 
     rank: int
@@ -115,6 +136,7 @@ class Hit:
     marks: tuple[tuple[int, int], ...] = ()
     words: tuple[float, float] | None = None
     file: int = 0
+    track: int | None = None
 
 
 @dataclass(frozen=True)
@@ -127,3 +149,4 @@ class Clip:
     time: float
     snippet: str = ""
     file: int = 0
+    track: int | None = None

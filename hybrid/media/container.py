@@ -12,6 +12,7 @@ from av.stream import Discard, Disposition
 
 from hybrid.base.errors import MediaError
 from hybrid.base.limits import RECORDING_SECONDS, VIDEO_PIXELS
+from hybrid.base.records import Problem
 from hybrid.base.times import clock, parse_time
 
 # Real containers only: playlists and scripts (hls, dash, concat, sdp) would open other files or URLs.
@@ -64,15 +65,15 @@ class Media:
             raise MediaError(f"it has no sound track {track}, only {len(streams)}")
         return streams[track - 1]
 
-    def problems(self, stream: Any, reached: float) -> list[str]:
+    def problems(self, stream: Any, reached: float) -> list[Problem]:
         """What kept `stream` from being read whole, now that reading has ended at `reached`."""
         stated = self._stated_end(stream)
         # A header may simply be wrong, so a short stream counts only where the data breaks off too.
         if stated and reached < stated - 0.5 and (self.damage or self._breaks_off(stream)):
-            return [f"cut off at {clock(reached)} of {clock(stated)}"]
+            return [Problem("cut off", f"cut off at {clock(reached)} of {clock(stated)}")]
         if stream.type == "video" and self._goes_on_in_other_tracks():
-            return [f"its picture ends at {clock(reached)}, well before the file does"]
-        return ["damaged in places"] if self.damage else []
+            return [Problem("ends early", f"its picture ends at {clock(reached)}, well before the file does")]
+        return [Problem("damaged", "damaged in places")] if self.damage else []
 
     def _goes_on_in_other_tracks(self) -> bool:
         """Captures of two channels, joined end to end. PyAV sees only the tracks that a file begins with."""
