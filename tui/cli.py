@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import hybrid
-from tui.commands import concepts, evaluating, indexing, searching, upkeep
+from tui.commands import concepts, evaluating, exporting, indexing, searching, upkeep
 from tui.output import say, show_error
 
 app = typer.Typer(
@@ -22,7 +22,7 @@ for command in (
     indexing.index,
     indexing.shots,
     indexing.transcript,
-    searching.export,
+    exporting.export,
     indexing.catalogue,
     indexing.correct,
 ):

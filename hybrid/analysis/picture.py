@@ -17,7 +17,8 @@ from hybrid.base.spool import Spool
 from hybrid.kit import Kit
 from hybrid.media.container import Media
 from hybrid.media.decoding import timed_frames
-from hybrid.media.pictures import Viewer, read_photo, thumbnail, without_bars
+from hybrid.media.photos import read_photo
+from hybrid.media.pictures import Viewer, thumbnail, without_bars
 from hybrid.modalities.descriptors.measures import describe, motion_activity
 from hybrid.modalities.shots.detector import Boundary, BoundarySource, Detector, GivenBoundaries
 from hybrid.modalities.shots.sampler import Candidate, Sampler
@@ -146,7 +147,7 @@ def scan_video(job: Job, kit: Kit, advance: Callable[[float], None], clip: tuple
                 if clip and not frames.end:
                     frames.boundaries.append(Boundary(time, "start", time, time))
                 frames.end = end
-                for chosen in sampler.feed(time, frame, viewer.glance(frame, WIDTH, HEIGHT)):
+                for chosen in sampler.feed(time, frame, viewer.tiny(frame, WIDTH, HEIGHT)):
                     keep(chosen)
                 advance(time)
         for chosen in sampler.finish(frames.end):

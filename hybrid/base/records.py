@@ -21,11 +21,13 @@ class Problem(NamedTuple):
     """What kept a file from being read whole. Of several with one `kind` and `subject`, one is shown.
 
     `subject` names the subtitle file or track that it is about, and is empty for the recording itself.
+    One that is no loss, such as camera readings that were not taken for subtitles, is only a note.
     """
 
     kind: str
     message: str
     subject: str = ""
+    is_loss: bool = True
 
     def __str__(self) -> str:
         return f"{self.subject}: {self.message}" if self.subject else self.message

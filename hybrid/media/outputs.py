@@ -11,7 +11,7 @@ lazy from PIL import Image
 from hybrid.base.errors import HybridError, MediaError, UsageError
 from hybrid.base.places import given_path, is_in_a_library
 lazy from hybrid.media.container import Media
-lazy from hybrid.media.pictures import open_photo
+lazy from hybrid.media.photos import open_photo
 
 # Written into our pictures and films, which is how one of ours is told from a recording.
 MARK = "Exported by hybrid"

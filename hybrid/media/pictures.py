@@ -1,22 +1,16 @@
-"""Frames and photographs as a viewer sees them: upright, square-pixelled, in ordinary colour."""
+"""Frames as a viewer sees them: upright, square-pixelled, in ordinary colour."""
 
-import contextlib
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from typing import Any
 
 import cv2
 import numpy as np
 from av.sidedata.sidedata import Type
 from av.video.reformatter import ColorTrc, VideoReformatter
-from PIL import Image, ImageOps
 
-from hybrid.base.errors import MediaError
-from hybrid.base.limits import PICTURE_PIXELS
 from hybrid.media.container import Media
 from hybrid.media.decoding import timed_frames
 
-Image.MAX_IMAGE_PIXELS = PICTURE_PIXELS
-_PHOTO_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "AVIF", "GIF")
 _BT2020_TO_BT709 = np.array(
     [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]], np.float32
 )
@@ -32,7 +26,7 @@ class Viewer:
         self._pixel_aspect = float(stream.sample_aspect_ratio or 1)
         self._full, self._sampled, self._tiny = (VideoReformatter() for _ in range(3))
 
-    def glance(self, frame: Any, width: int, height: int) -> np.ndarray:
+    def tiny(self, frame: Any, width: int, height: int) -> np.ndarray:
         """A quick, tiny version for comparing frames, with no corrections."""
         frame = _convertible(frame)
         if frame.height > 12 * height:  # a mean of all its pixels would cost more than it tells
@@ -110,35 +104,6 @@ def shrunk(picture: np.ndarray, longest: int) -> np.ndarray:
 
 def thumbnail(picture: np.ndarray) -> bytes:
     return cv2.imencode(".webp", shrunk(picture, 320)[..., ::-1], [cv2.IMWRITE_WEBP_QUALITY, 55])[1].tobytes()
-
-
-@contextlib.contextmanager
-def open_photo(path: str) -> Iterator[Image.Image]:
-    too_large = MediaError(f"the picture is past the limit of {PICTURE_PIXELS // 10**6} megapixels")
-    try:
-        with Image.open(path, formats=_PHOTO_FORMATS) as photo:
-            if photo.width * photo.height > PICTURE_PIXELS:
-                raise too_large
-            yield photo
-    except Image.DecompressionBombError:
-        raise too_large from None
-    except (OSError, ValueError, SyntaxError) as error:
-        raise MediaError(getattr(error, "strerror", None) or "not a whole picture in a known format") from None
-
-
-def read_photo(path: str, longest: int) -> np.ndarray:
-    with open_photo(path) as photo:
-        photo.draft("RGB", (longest, longest))
-        upright = ImageOps.exif_transpose(photo)
-        if upright.mode.startswith("I;16"):
-            upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
-        elif upright.mode in ("I", "F"):  # measurements, with no agreed white
-            upright = Image.fromarray(
-                cv2.normalize(np.asarray(upright), np.empty(0), 0, 255, cv2.NORM_MINMAX, cv2.CV_8U)
-            )
-        if upright.has_transparency_data:
-            upright = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright.convert("RGBA"))
-        return shrunk(np.asarray(upright.convert("RGB")), longest)
 
 
 def pictures_from(path: str, start: float, longest: int) -> Generator[tuple[float, float, np.ndarray]]:

@@ -12,7 +12,7 @@ from hybrid.base.times import parse_day
 from hybrid.formats.textfiles import decoded
 from hybrid.media.container import Media
 from hybrid.media.discover import IMAGES, SUBTITLES, suffix
-from hybrid.media.pictures import open_photo
+from hybrid.media.photos import open_photo
 
 _EXIF_BLOCK, _EXIF_TAKEN, _EXIF_ARTIST = 0x8769, 0x9003, 0x013B
 

@@ -8,41 +8,13 @@ from tokenizers import Tokenizer
 
 from hybrid.base.errors import HybridError
 from hybrid.base.records import Word
-from hybrid.media.sound import RATE, mel_power
+from hybrid.media.sound import RATE
 from hybrid.modalities.speech.tokens import words_of
+from hybrid.modalities.speech.whisper_steps import MOST_TOKENS, Decoding, log_softmax, spectrogram
 from hybrid.models.runtime import Model, Runtime
 
 _FRAME_SECONDS = 0.02
-_MOST_TOKENS = 224
 Verdict = tuple[float, dict[str, float]]  # the chance that a sound is speech, and of each language if it is
-
-
-def _spectrogram(model: Model, samples: np.ndarray, seconds: int) -> np.ndarray:
-    padded = np.pad(samples, (0, seconds * RATE))[: seconds * RATE]
-    mel = np.log10(np.maximum(mel_power(padded, np.hanning(401)[:-1], model.array("mel")), 1e-10))
-    return np.ascontiguousarray((np.maximum(mel, mel.max() - 8).T[None] + 4) / 4, np.float32)
-
-
-class _Decoding:
-    """One pass of the decoder over one piece of sound."""
-
-    def __init__(self, model: Model, samples: np.ndarray) -> None:
-        self._sound = model.network("encoder")(_spectrogram(model, samples, 30))
-        self._step = model.network("step")
-        self._past = np.zeros((_MOST_TOKENS + 64, *model.facts["past"]), np.float32)
-        self._position = 0
-        self.attention: list[np.ndarray] = []
-        self.opening = np.exp(_log_softmax(self.feed(model.facts["sot"])))
-
-    def feed(self, token: int) -> np.ndarray:
-        """The logits of the token after `token`."""
-        # The past grows in strides, because each new shape costs a compilation.
-        past = self._past[: self._position // 32 * 32 + 32]
-        logits, written, listened = self._step(np.array([token]), np.array([self._position]), past, *self._sound)
-        self._past[self._position] = written
-        self._position += 1
-        self.attention.append(listened)
-        return np.asarray(logits[0])
 
 
 class Whisper:
@@ -58,12 +30,12 @@ class Whisper:
 
     def glance(self, samples: np.ndarray) -> Verdict | None:
         """What `identify` would say, for a quarter of the work; None unless that is beyond doubt."""
-        [logits] = self.model.network("glance")(_spectrogram(self.model, samples, self.GLANCE_SECONDS))
-        speech, languages = self._verdict(np.exp(_log_softmax(logits[0])))
+        [logits] = self.model.network("language")(spectrogram(self.model, samples, self.GLANCE_SECONDS))
+        speech, languages = self._verdict(np.exp(log_softmax(logits[0])))
         return (speech, languages) if speech > 0.6 and max(languages.values()) > 0.9 else None
 
     def identify(self, samples: np.ndarray) -> Verdict:
-        return self._verdict(_Decoding(self.model, samples).opening)
+        return self._verdict(Decoding(self.model, samples).opening)
 
     def _verdict(self, opening: np.ndarray) -> Verdict:
         facts = self.model.facts
@@ -87,14 +59,14 @@ class Whisper:
 
     def _hear(self, samples: np.ndarray, language: str) -> list[Word]:
         facts, seconds = self.model.facts, len(samples) / RATE
-        decoding = _Decoding(self.model, samples)
+        decoding = Decoding(self.model, samples)
         decoding.feed(facts["languages"][language])
         decoding.feed(facts["transcribe"])
         token, tokens, chances = facts["no_timestamps"], list[int](), []
-        while len(tokens) < min(_MOST_TOKENS, 12 + 14 * seconds):
+        while len(tokens) < min(MOST_TOKENS, 12 + 14 * seconds):
             logits = decoding.feed(token)[: facts["eot"] + 1]
             # Judged before sound-effect tokens are ruled out: a wish to write "[Music]" is evidence.
-            likelihood = _log_softmax(logits)
+            likelihood = log_softmax(logits)
             logits[facts["non_speech"]] = -np.inf
             logits[_looping(tokens)] = -np.inf
             token = int(logits.argmax())
@@ -108,11 +80,6 @@ class Whisper:
         edges = _align(np.stack(decoding.attention[3:], 1)[..., : max(int(seconds / _FRAME_SECONDS), 1)])
         timed = [(token, edges[n], min(edges[n + 1], edges[n] + 1)) for n, token in enumerate(tokens)]
         return words_of(timed, self._tokenizer, seconds)
-
-
-def _log_softmax(logits: np.ndarray) -> np.ndarray:
-    shifted: np.ndarray = logits - logits.max()
-    return np.asarray(shifted - float(np.log(np.exp(shifted).sum())))
 
 
 def _looping(tokens: list[int]) -> list[int]:

@@ -128,7 +128,7 @@ class Step(nn.Module):
         return layer.out((weights @ value).reshape(1, -1)), weights
 
 
-class Glance(nn.Module):
+class LanguageLogits(nn.Module):
     """The first token's logits, which name the language, from less sound than the encoder is made for."""
 
     def __init__(self, encoder: Encoder, step: Step, opening: tuple[torch.Tensor, ...]) -> None:
@@ -153,7 +153,9 @@ def build(weights: Path) -> Blueprint:
     return Blueprint(
         parts={
             "encoder": Part(encoder, (spectrogram,), [spectrogram.shape]),
-            "glance": Part(Glance(encoder, step, opening), (spectrogram[..., :1000],), [(1, dims.n_mels, 1000)]),
+            "language": Part(
+                LanguageLogits(encoder, step, opening), (spectrogram[..., :1000],), [(1, dims.n_mels, 1000)]
+            ),
             "step": Part(
                 step,
                 (*opening, *sound),
