@@ -8,9 +8,9 @@ import numpy as np
 import hybrid
 from benchmarks.bench import Bench
 from hybrid.base.records import FrameBlock, MediaInfo, Passages, Record, Shot, Transcript, Word
-from hybrid.library.frames import joined
-from hybrid.library.intake import content_id
-from hybrid.library.store import read_record, read_thumbnail, write_record
+from hybrid.store.frames import joined
+from hybrid.store.intake import content_id
+from hybrid.store.store import read_record, read_thumbnail, write_record
 from hybrid.models.encoders import unit
 from hybrid.settings import LIBRARY_DEFAULTS
 

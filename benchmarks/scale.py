@@ -22,8 +22,8 @@ from indexes.columns import Columns
 from indexes.okapi import Okapi, count_terms
 from indexes.postings import seal
 from indexes.ranking import leaders
-lazy from hybrid.library.intake import content_id
-lazy from hybrid.library.store import read_record, read_thumbnail, write_record
+lazy from hybrid.store.intake import content_id
+lazy from hybrid.store.store import read_record, read_thumbnail, write_record
 lazy from hybrid.settings import LIBRARY_DEFAULTS
 
 SAMPLE = Path(__file__).parent.parent / "samples/morning.mp4"

@@ -27,8 +27,8 @@ lazy from hybrid.exporting.pictures import cluster_colour
 lazy from hybrid.formats.captions import captions, cues_of
 lazy from hybrid.formats.tables import csv_text
 lazy from hybrid.formats.textfiles import printable
-lazy from hybrid.library.files import File
-lazy from hybrid.library.indexer import IndexReport
+lazy from hybrid.store.files import File
+lazy from hybrid.store.indexer import IndexReport
 lazy from hybrid.media.outputs import new_file
 lazy from hybrid.media.pictures import pictures_from
 lazy from hybrid.media.playing import play, player_name

@@ -1,20 +1,22 @@
 """Named arrays that grow at the end, and are read through memory maps.
 
 A manifest, replaced atomically, says how many rows of each file count. Readers therefore need no
-lock, and whatever a killed writer left past the end is ignored and then overwritten.
+lock, and whatever a killed writer left past the end is ignored and then overwritten. It also holds
+checksums, so that damage is noticed before it gives a wrong answer.
 """
 
 import json
 import math
 import os
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 _MANIFEST = "manifest.json"
+_ALWAYS_VERIFIED = 2**20  # bytes; a larger column is verified only if its file has been touched since it was written
 
 
 class DamagedIndexError(Exception):
@@ -34,11 +36,16 @@ class Columns:
             if (folder / _MANIFEST).exists():
                 manifest = json.loads((folder / _MANIFEST).read_bytes())
                 self._layout, self.notes = manifest["columns"], manifest["notes"]
+                if manifest["sum"] != self._manifest_sum():
+                    raise ValueError("the manifest is garbled")
             # Mapped now, so that they stay readable if a rebuild deletes the files.
-            for name in self._layout:
-                self[name]
+            if damaged := [name for name in self._layout if self._is_doubtful(name) and not self._is_whole(name)]:
+                raise ValueError(f"damaged columns: {', '.join(damaged[:5])}")
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise DamagedIndexError(f"{folder}: {error}") from error
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._layout)
 
     def __contains__(self, name: str) -> bool:
         return name in self._layout
@@ -82,13 +89,33 @@ class Columns:
         while self._unsynced:
             with self._path(self._unsynced.pop()).open("r+b") as file:
                 os.fsync(file.fileno())
+        for name, entry in self._layout.items():
+            entry["stamp"] = self._stamp(name)
         draft = self.folder / f"{_MANIFEST}.draft"
-        draft.write_text(json.dumps({"columns": self._layout, "notes": self.notes}))
+        draft.write_text(json.dumps({"columns": self._layout, "notes": self.notes, "sum": self._manifest_sum()}))
         draft.replace(self.folder / _MANIFEST)
 
     def damaged(self) -> list[str]:
         """The columns whose bytes are not those that were written."""
-        return [name for name, entry in self._layout.items() if zlib.crc32(self[name].data) != entry["sum"]]
+        return [name for name in self._layout if not self._is_whole(name)]
+
+    @property
+    def is_slow_to_open(self) -> bool:
+        """True after the files were copied or moved, until the next `commit`."""
+        return any(self._stamp(name) != entry.get("stamp") for name, entry in self._layout.items())
+
+    def _is_whole(self, name: str) -> bool:
+        return bool(zlib.crc32(self[name].data) == self._layout[name]["sum"])
+
+    def _is_doubtful(self, name: str) -> bool:
+        return self[name].nbytes <= _ALWAYS_VERIFIED or self._stamp(name) != self._layout[name]["stamp"]
+
+    def _stamp(self, name: str) -> list[int]:
+        status = self._path(name).stat()
+        return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+    def _manifest_sum(self) -> int:
+        return zlib.crc32(json.dumps([self._layout, self.notes]).encode())
 
     def _path(self, name: str) -> Path:
         return self.folder / Path(f"{name}.column").name

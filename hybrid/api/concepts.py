@@ -19,7 +19,7 @@ from hybrid.concepts.space import model_space
 from hybrid.concepts.training import train
 from hybrid.formats.packing import pack, unpack
 from hybrid.lexicon.concepts import KINDS, Concept, Detector, concept_name
-from hybrid.library.lexicon import read_lexicon, write_concept
+from hybrid.store.lexicon import read_lexicon, write_concept
 from hybrid.media.outputs import new_file
 lazy from hybrid.api.library import Library
 lazy from hybrid.exporting.pictures import draw_map

@@ -12,20 +12,20 @@ from hybrid.base.errors import QueryError, UsageError
 from hybrid.base.places import given_path
 from hybrid.base.progress import Progress, Report, silent
 from hybrid.base.records import Hit, Shot, Word
-from hybrid.library import maintenance
-from hybrid.library.database import Database
-from hybrid.library.files import File, file_at, read_files
-from hybrid.library.notebook import Notebook
+from hybrid.store import maintenance
+from hybrid.store.database import Database
+from hybrid.store.files import File, file_at, read_files
+from hybrid.store.notebook import Notebook
 from hybrid.settings import LIBRARY_DEFAULTS, Settings, default_library
 lazy from hybrid.api.concepts import Concepts
 lazy from hybrid.concepts.neighbours import catch_up
 lazy from hybrid.kit import Kit
-lazy from hybrid.library.catalogue import import_catalogue
-lazy from hybrid.library.corrections import add_correction, corrected
-lazy from hybrid.library.derive import current_columns
-lazy from hybrid.library.indexer import IndexReport, analyse_alone, index_paths
-lazy from hybrid.library.snapshot import Snapshot
-lazy from hybrid.library.store import read_shots, read_thumbnail, read_transcript
+lazy from hybrid.store.catalogue import import_catalogue
+lazy from hybrid.store.corrections import add_correction, corrected
+lazy from hybrid.store.derive import current_columns
+lazy from hybrid.store.indexer import IndexReport, analyse_alone, index_paths
+lazy from hybrid.store.snapshot import Snapshot
+lazy from hybrid.store.store import read_shots, read_thumbnail, read_transcript
 lazy from hybrid.models.runtime import Model, Runtime
 lazy from hybrid.search.planner import plan
 lazy from hybrid.search.results import Results

@@ -4,7 +4,7 @@ import numpy as np
 
 from hybrid.channels.base import Channel, Evidence, Search, best_by_shot, best_times, nothing
 from hybrid.lexicon.directions import sigmoid
-from hybrid.library.snapshot import members
+from hybrid.store.snapshot import members
 from hybrid.syntax.tree import Term
 from indexes.ranking import leaders
 from indexes.vectors import VectorTable

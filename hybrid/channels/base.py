@@ -9,7 +9,7 @@ import numpy as np
 
 from hybrid.base.errors import QueryError, suggestion
 from hybrid.syntax.tree import Term
-lazy from hybrid.library.snapshot import Snapshot
+lazy from hybrid.store.snapshot import Snapshot
 
 MATCH = 0.5
 Source = Literal["speech", "picture", "screen", "looks"]

@@ -11,9 +11,9 @@ import numpy as np
 from hybrid.base.errors import MediaError, QueryError
 from hybrid.channels.base import Evidence, Search, choice
 from hybrid.channels.frames import by_best_frame
-from hybrid.library.files import file_at, stamp_of
-from hybrid.library.frames import FrameTable
-from hybrid.library.snapshot import Snapshot
+from hybrid.store.files import file_at, stamp_of
+from hybrid.store.frames import FrameTable
+from hybrid.store.snapshot import Snapshot
 from hybrid.syntax.tree import Example, Term
 lazy from hybrid.analysis.example import analyse_example
 

@@ -8,7 +8,7 @@ from hybrid.base.errors import QueryError
 from hybrid.base.times import parse_day
 from hybrid.channels.base import Channel, Evidence, Search
 from hybrid.language.scripts import folded
-from hybrid.library.files import File, glob_matcher
+from hybrid.store.files import File, glob_matcher
 from hybrid.syntax.tree import Term
 
 Test = Callable[[File], bool]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hybrid.channels.base import Evidence, Search, best_by_shot, best_times
-from hybrid.library.snapshot import Snapshot, members
+from hybrid.store.snapshot import Snapshot, members
 
 
 def candidate_frames(search: Search) -> np.ndarray | None:

@@ -8,7 +8,7 @@ from hybrid.channels.examples import OPTIONS, example_frames, from_cosines, matc
 from hybrid.channels.frames import candidate_frames
 from hybrid.concepts.neighbours import graph_proposals
 from hybrid.concepts.space import SELECTIONS, Basis, model_space
-from hybrid.library.snapshot import Snapshot
+from hybrid.store.snapshot import Snapshot
 from hybrid.syntax.tree import Term
 
 _OWN_OPTIONS = (*OPTIONS, "min", "models", "select", "size", "validity", "decorrelate", "metric", "by")

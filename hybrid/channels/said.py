@@ -12,7 +12,7 @@ from hybrid.language.tokens import Token, forms_of, key_of, tokenise
 from hybrid.syntax.tree import PLAIN, Term
 from indexes.okapi import Okapi, holders
 from indexes.postings import find_run
-lazy from hybrid.library.snapshot import Snapshot
+lazy from hybrid.store.snapshot import Snapshot
 
 _PHRASE_FLOOR = 0.8  # shots with the exact phrase score above this, and all others below
 _NEAR_TOKENS = 6

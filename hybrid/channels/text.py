@@ -8,9 +8,9 @@ from hybrid.channels.base import Channel, Evidence, Search, nothing
 from hybrid.channels.frames import by_best_frame
 from hybrid.language.tables import stop_words
 from hybrid.language.tokens import key_of
-from hybrid.library.snapshot import Snapshot
-from hybrid.library.store import read_part
-from hybrid.library.text_columns import screen_words
+from hybrid.store.snapshot import Snapshot
+from hybrid.store.store import read_part
+from hybrid.store.text_columns import screen_words
 from hybrid.syntax.tree import PLAIN, Term
 from indexes.postings import Postings
 

@@ -10,10 +10,10 @@ from hybrid.base.records import Box
 from hybrid.concepts.detector import Examples
 from hybrid.formats.tables import Row, csv_text, read_table
 from hybrid.lexicon.concepts import concept_name
-from hybrid.library.catalogue import FILE_COLUMN
-from hybrid.library.database import Database
-from hybrid.library.files import read_files
-from hybrid.library.snapshot import Snapshot
+from hybrid.store.catalogue import FILE_COLUMN
+from hybrid.store.database import Database
+from hybrid.store.files import read_files
+from hybrid.store.snapshot import Snapshot
 
 ORIGINS = ("given", "confirmed", "imported")
 _TRUTHS = dict.fromkeys(

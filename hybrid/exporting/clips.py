@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from hybrid.base.records import Clip
-from hybrid.library.files import File
+from hybrid.store.files import File
 
 STILL_SECONDS = 3.0
 

@@ -14,7 +14,7 @@ from opentimelineio.opentime import RationalTime, to_timecode
 from hybrid.exporting.clips import Cut, frame_count
 from hybrid.exporting.timecode import drops_frames, first_frame, timecode_rate
 from hybrid.formats.textfiles import printable
-from hybrid.library.files import File
+from hybrid.store.files import File
 
 
 def _element(tag: str, content: Any) -> Element:

@@ -15,7 +15,7 @@ from hybrid.base.records import Clip, Hit
 from hybrid.exporting.clips import STILL_SECONDS, Cut
 from hybrid.exporting.playlists import write_playlist
 from hybrid.formats.textfiles import printable
-from hybrid.library.files import File
+from hybrid.store.files import File
 from hybrid.media.outputs import check_output, new_file
 lazy from hybrid.api.library import Library
 lazy from hybrid.exporting.pictures import write_sheet

@@ -5,7 +5,7 @@ from fractions import Fraction
 from opentimelineio.opentime import RationalTime, TimeRange, from_timecode
 
 from hybrid.exporting.clips import Cut, frame_count
-from hybrid.library.files import File
+from hybrid.store.files import File
 
 _TIMECODE_RATES = (24000 / 1001, 24.0, 25.0, 30000 / 1001, 30.0, 48.0, 50.0, 60000 / 1001, 60.0)
 

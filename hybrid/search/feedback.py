@@ -9,7 +9,7 @@ from hybrid.channels.base import MATCH, Channel, Evidence, Search, best_by_shot,
 from hybrid.channels.looks import USUAL_WEIGHTS
 from hybrid.channels.said import speech_index
 from hybrid.lexicon.directions import sigmoid
-from hybrid.library.snapshot import Snapshot, members
+from hybrid.store.snapshot import Snapshot, members
 from hybrid.search.listing import Listing
 from indexes.okapi import idf
 from indexes.vectors import VectorTable

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hybrid.channels.base import MATCH, Evidence
-from hybrid.library.snapshot import Snapshot
+from hybrid.store.snapshot import Snapshot
 from indexes.ranking import leaders
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from hybrid.channels.base import Evidence
-from hybrid.library.snapshot import Snapshot
+from hybrid.store.snapshot import Snapshot
 from hybrid.search.listing import Listing, Sequel
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from hybrid.base.records import Hit
 from hybrid.language.scripts import join_words
-from hybrid.library.snapshot import Snapshot
+from hybrid.store.snapshot import Snapshot
 from hybrid.search.listing import Listing
 from hybrid.search.moments import instants
 from hybrid.search.runner import StageReport

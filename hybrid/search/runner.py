@@ -14,8 +14,8 @@ from hybrid.base.errors import QueryError, UsageError
 from hybrid.channels import channel_named
 from hybrid.channels.base import MATCH, Evidence, Search, number
 from hybrid.channels.examples import example_rows
-from hybrid.library.files import stamp_of
-from hybrid.library.snapshot import Snapshot
+from hybrid.store.files import stamp_of
+from hybrid.store.snapshot import Snapshot
 from hybrid.search.feedback import Judged, with_feedback
 from hybrid.search.listing import COMBINE, Listing
 from hybrid.search.moments import followed_by

@@ -6,7 +6,7 @@ import stat
 import pytest
 
 import hybrid
-from hybrid.library.database import FORMAT
+from hybrid.store.database import FORMAT
 from tests.made import MODELS, SAMPLES, scores, shots_in, take, write_subtitles, write_video
 
 

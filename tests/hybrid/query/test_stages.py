@@ -1,7 +1,7 @@
 import pytest
 
 from hybrid.concepts import neighbours
-from hybrid.library import frames, snapshot
+from hybrid.store import frames, snapshot
 from tests.made import scores, shots_in, write_subtitles
 
 OLD, NEW = "seen:cat file:m*.mp4", "looks:shot3_3"

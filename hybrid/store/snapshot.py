@@ -17,13 +17,13 @@ from hybrid.base.records import Hit
 from hybrid.formats.packing import pack
 from hybrid.kit import Kit
 from hybrid.lexicon.concepts import Lexicon
-from hybrid.library.corrections import corrected
-from hybrid.library.database import Database
-from hybrid.library.derive import current_columns
-from hybrid.library.files import File, FileFinder, read_files
-from hybrid.library.frames import LARGE, ROWS_AT_ONCE, Arrays, FrameTable, Loose
-from hybrid.library.lexicon import read_lexicon
-from hybrid.library.store import read_part, read_thumbnail, read_transcript, write_part
+from hybrid.store.corrections import corrected
+from hybrid.store.database import Database
+from hybrid.store.derive import current_columns
+from hybrid.store.files import File, FileFinder, read_files
+from hybrid.store.frames import LARGE, ROWS_AT_ONCE, Arrays, FrameTable, Loose
+from hybrid.store.lexicon import read_lexicon
+from hybrid.store.store import read_part, read_thumbnail, read_transcript, write_part
 from indexes.columns import Columns, DamagedIndexError
 
 _SHOT_ID = re.compile(r"shot([1-9]\d{0,8})_([1-9]\d{0,8})", re.ASCII)

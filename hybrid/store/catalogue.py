@@ -7,8 +7,9 @@ from pathlib import Path
 
 from hybrid.base.times import parse_day
 from hybrid.formats.tables import Row, read_table
-from hybrid.library.database import Database
-from hybrid.library.files import FileFinder, read_files
+from hybrid.store.database import Database
+from hybrid.store.files import read_files
+from hybrid.store.finder import FileFinder
 
 FILE_COLUMN = ("path", "filename", "video", "name", "recording", "clip")
 _COLUMNS = {"file": FILE_COLUMN, "title": (), "source": (), "date": ("recorded", "recording date")}
@@ -29,10 +30,12 @@ def import_catalogue(database: Database, path: Path) -> tuple[int, list[str]]:
         if (file := finder.find(row["file"], row.place)) is None:
             unknown.append(row["file"])
         else:
-            entries[file.id] = entries.get(file.id, file.catalogue) | cells
+            entries[file.id] = entries.get(file.id, {}) | cells
+    if not entries:
+        return 0, unknown
     with database.transaction():
-        database.many(
-            "UPDATE files SET catalogue = ? WHERE id = ?",
+        database.write_many(
+            "UPDATE files SET catalogue = json_patch(catalogue, ?) WHERE id = ?",
             [(json.dumps(cells), file) for file, cells in entries.items()],
         )
         database.changed()

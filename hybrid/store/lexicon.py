@@ -1,7 +1,7 @@
 """A library's own concepts, in and out of SQLite."""
 
 from hybrid.lexicon.concepts import Concept, Detector, Lexicon
-from hybrid.library.database import Database
+from hybrid.store.database import Database
 
 
 def read_lexicon(database: Database) -> Lexicon:
@@ -18,5 +18,5 @@ def write_concept(database: Database, concept: Concept, *, removed: bool = False
     detector = concept.detector and concept.detector.to_bytes()
     with database.transaction():
         sql = "INSERT OR REPLACE INTO concepts VALUES (?, ?, ?, ?, ?)"
-        database.rows(sql, concept.name, concept.description, concept.parent, removed, detector)
+        database.write(sql, concept.name, concept.description, concept.parent, removed, detector)
         database.changed()

@@ -1,1 +1,0 @@
-"""From a file and settings to a record. Nothing here touches a library."""

@@ -1,1 +1,0 @@
-"""The store of record, and the indexes derived from it."""
