@@ -16,7 +16,8 @@ _BT2020_TO_BT709 = np.array(
 )
 _PAPER_WHITE_NITS = 203
 # FFmpeg's scaler refuses YCgCo and the matrices after BT.2020, so the nearest that it takes stands in.
-_BT709, _YCGCO, _BT2020 = 1, 8, 9
+_BT709, _UNTAGGED, _YCGCO, _BT2020 = 1, 2, 8, 9
+_HIGH_RANGE = (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
 
 
 class Viewer:
@@ -39,16 +40,32 @@ class Viewer:
         width = frame.width * self._pixel_aspect
         scale = min(1.0, longest / max(width, frame.height))
         size = (max(round(width * scale), 2), max(round(frame.height * scale), 2))
-        bright = frame.color_trc in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
+        bright = frame.color_trc in _HIGH_RANGE
         height = frame.height if frame.interlaced_frame else size[1]
         pixels: np.ndarray = self._full.reformat(
-            _convertible(frame), size[0], height, "rgb48le" if bright else "rgb24", interpolation="BICUBIC", threads=1
+            _convertible(frame),
+            size[0],
+            height,
+            "rgb48le" if bright else "rgb24",
+            src_colorspace=assumed_matrix(frame),
+            interpolation="BICUBIC",
+            threads=1,
         ).to_ndarray()
         if frame.interlaced_frame:
             pixels = cv2.resize(pixels[::2], size, interpolation=cv2.INTER_AREA)
         if bright:
             pixels = _tone_mapped(pixels, frame.color_trc == ColorTrc.SMPTE2084)
         return np.ascontiguousarray(_upright(pixels, frame))
+
+
+def is_high_definition(width: int, height: int) -> bool:
+    """Larger than any standard-definition picture. The bounds are those by which mpv guesses a colour matrix."""
+    return width >= 1280 or height > 576
+
+
+def assumed_matrix(frame: Any) -> str | None:
+    """BT.709 for HD that does not name its colour matrix, which FFmpeg's scaler would take for BT.601."""
+    return "ITU709" if frame.colorspace == _UNTAGGED and is_high_definition(frame.width, frame.height) else None
 
 
 def _convertible(frame: Any) -> Any:
