@@ -10,6 +10,21 @@ from hybrid.media.container import Media
 from hybrid.media.decoding import timed_frames
 
 
+def track_channels(media: Media) -> tuple[int, ...]:
+    """How many channels each sound track has, in the order in which tracks are numbered."""
+    return tuple(stream.codec_context.layout.nb_channels for stream in _tracks(media))
+
+
+def default_track(media: Media) -> int:
+    """The number of the sound track that plays when none is chosen; 1 for a file with none."""
+    indexes = [stream.index for stream in _tracks(media)]
+    return indexes.index(media.sound_stream().index) + 1 if indexes else 1
+
+
+def _tracks(media: Media) -> list[Any]:
+    return [stream for stream in media.container.streams.audio if stream.codec_context]
+
+
 def stereo_runs(media: Media, stream: Any, rate: int, start: float = 0.0) -> Iterator[tuple[float, np.ndarray]]:
     """Runs of up to two seconds, 2 x samples, each with its start. A gap in the track ends a run."""
     resampler: Any = None

@@ -97,7 +97,9 @@ class MomentsPage[T](Page[T]):
         if file.offline:
             raise hybrid.HybridError(f"{file.path} is offline.")
         own = self.library.settings.player
-        if file.info.kind != "subtitles" and await self.engine(lambda: hybrid.play(file.path, hit.time, own)):
+        if file.info.kind != "subtitles" and await self.engine(
+            lambda: hybrid.play(file.path, hit.time, own, track=hit.track)
+        ):
             self.hub.tell(f"Playing from {hybrid.clock(hit.time)} in {hybrid.player_name(own)}.")
         else:
             self.app.push_screen(FramesScreen(file, hit.time))
