@@ -65,7 +65,7 @@ def test_every_field_key_and_extension_is_documented():
     ]
     assert [row for row in rows if row not in TEXTS["screen.md"]] == []
     extensions = discover.VIDEO | discover.AUDIO | discover.IMAGES | discover.SUBTITLES
-    assert {extension[1:] for extension in extensions} <= set(re.findall(r"\w+", TEXTS["limits.md"]))
+    assert {extension[1:] for extension in extensions} <= set(re.findall(r"\w+", TEXTS["reading.md"]))
 
 
 def test_links_and_named_modules_exist():

@@ -1,14 +1,12 @@
 """A file's words: from its subtitles if it has any, else from its sound."""
 
 import dataclasses
-import os
 from collections.abc import Callable
 from contextlib import closing
 
 import numpy as np
 
 from hybrid.analysis.job import Job
-from hybrid.base.errors import MediaError
 from hybrid.base.records import MediaInfo, Passages, Transcript
 from hybrid.kit import Kit
 from hybrid.language.scripts import join_words
@@ -17,9 +15,8 @@ from hybrid.language.tagger import tagged_lemmas
 from hybrid.language.windows import windows
 from hybrid.media.audio import mono, stereo_runs
 from hybrid.media.container import Media
-from hybrid.media.discover import suffix
 from hybrid.media.sound import RATE, Sound
-from hybrid.media.subtitles import Track, embedded_tracks, read_subtitles
+from hybrid.media.subtitles import subtitle_transcripts
 from hybrid.modalities.speech.recognise import identify_language, recognise
 
 PASSAGE_WORDS = 60
@@ -30,16 +27,15 @@ def find_words(
 ) -> Transcript | None:
     """None where there is sound, but recognition was skipped."""
     settings = job.settings
-    tracks = _subtitle_tracks(job, info, problems)
+    tracks = _subtitle_tracks(job, info, lambda: advance(0.0), problems)
     may_listen = info.has_sound and "speech" not in settings.skip
-    whole = [track for track in tracks if not track.forced] or ([] if info.has_sound else tracks)
+    whole = [track for track in tracks if track.spoken] or ([] if info.has_sound else tracks)
     if whole:
         spoken = settings.language
         if spoken is None and may_listen and len({track.language for track in whole}) > 1:
             with closing(_sound(job, advance, problems)) as sound:
                 spoken = identify_language(sound, sound.voice(kit.voice.chances, lambda: advance(0.0)), kit)
-        track = max(whole, key=lambda track: (track.language == spoken, track.language == "en"))
-        transcript = Transcript(track.words, track.language or "", track.source)
+        transcript = max(whole, key=lambda track: track.language == spoken)
     elif may_listen:
         with closing(_sound(job, advance, problems)) as sound:
             transcript = recognise(sound, kit, advance)
@@ -53,28 +49,12 @@ def find_words(
     return dataclasses.replace(transcript, language=language, lemmas=lemmas)
 
 
-def _subtitle_tracks(job: Job, info: MediaInfo, problems: list[str]) -> list[Track]:
-    if info.kind == "subtitles":
-        if not (track := read_subtitles(job.path)).words:
-            raise MediaError("no subtitles with text were found in it")
-        return [_with_language(track, job)]
-    if info.kind == "image" or job.settings.subtitles == "ignore":
+def _subtitle_tracks(job: Job, info: MediaInfo, alive: Callable[[], None], problems: list[str]) -> list[Transcript]:
+    if info.kind != "subtitles" and job.settings.subtitles == "ignore":
         return []
-    tracks = []
-    for path in job.subtitles:
-        try:
-            tracks.append(read_subtitles(path))
-        except MediaError as error:
-            if suffix(path) != ".json":
-                problems.append(f"{os.path.basename(path)}: {error}")
-    return [_with_language(track, job) for track in tracks + embedded_tracks(job.path) if track.words]
-
-
-def _with_language(track: Track, job: Job) -> Track:
-    """Translators often leave the original's language tag in place, so the text has a say."""
-    if job.settings.language and not track.language:
-        return dataclasses.replace(track, language=job.settings.language)
-    return dataclasses.replace(track, language=guess_language((word.text for word in track.words), track.language))
+    tracks, found = subtitle_transcripts(job.path, job.subtitles, info, job.settings.language, alive)
+    problems += [str(problem) for problem in found if problem.is_loss]
+    return tracks
 
 
 def _sound(job: Job, advance: Callable[[float], None], problems: list[str]) -> Sound:

@@ -5,10 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from hybrid.base.errors import QueryError
+from hybrid.base.globs import glob_matcher
 from hybrid.base.times import parse_day
 from hybrid.channels.base import Channel, Evidence, Search
 from hybrid.language.scripts import folded
-from hybrid.library.files import File, glob_matcher
+from hybrid.library.files import File
 from hybrid.syntax.tree import Term
 
 Test = Callable[[File], bool]

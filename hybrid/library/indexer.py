@@ -42,7 +42,8 @@ def index_paths(
 ) -> IndexReport:
     """`derive` extends the indexes; it is called now and then, so that searches see finished files."""
     references = read_references(Path(settings.shots)) if settings.shots else {}
-    found, failures = discover(paths, avoid=database.folder)
+    discovery = discover(paths, avoid=database.folder)
+    found, failures = discovery.found, discovery.problems
     if settings.shots:
         found = _with_references(found, references, failures)
     known, moved = take_in(database, found, failures, report)
@@ -157,7 +158,8 @@ def _note_failures(database: Database, tried: set[str], failures: dict[str, str]
 
 def analyse_alone(path: str, parts: set[str], settings: Settings, report: Report) -> Record:
     """Analyse a file that is in no library."""
-    found, failures = discover([path])
+    discovery = discover([path])
+    found, failures = discovery.found, discovery.problems
     if failures or os.path.isdir(path):
         raise MediaError(f"{path}: {next(iter(failures.values()), 'a folder, not a file')}")
     references = read_references(Path(settings.shots)) if settings.shots else {}

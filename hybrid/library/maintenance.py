@@ -5,8 +5,9 @@ import os
 from typing import Any
 
 from hybrid.base.errors import HybridError
+from hybrid.base.globs import glob_matcher
 from hybrid.library.database import Database
-from hybrid.library.files import File, glob_matcher, read_files
+from hybrid.library.files import File, read_files
 lazy from hybrid.kit import Kit
 lazy from hybrid.library.derive import current_columns
 lazy from hybrid.library.store import read_part

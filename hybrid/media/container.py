@@ -1,7 +1,9 @@
 """Opening a media file, and reading its packets on one clock."""
 
+import contextlib
 import math
 import os
+import time
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
@@ -20,13 +22,17 @@ _FORMATS = (
     "aac,ac3,aiff,amr,asf,au,avi,caf,dv,eac3,flac,flv,gif,h264,hevc,ivf,m4v,matroska,mov,mp3,mpeg,mpegts,"
     "mpegvideo,mxf,nut,ogg,rm,w64,wav,yuv4mpegpipe"
 )
+# Seconds. FFmpeg's own command takes a longer gap for a jump in the clock too (dts_delta_threshold).
 _LONGEST_GAP = 10.0
 
 
 class Media:
-    """An open file. Times are presentation times from the file's start, as a player shows them."""
+    """An open file. Times are presentation times from the file's start, as a player shows them.
 
-    def __init__(self, path: str) -> None:
+    `alive` is called about once a second while packets are read, so that a long pass can be told from a hang.
+    """
+
+    def __init__(self, path: str, alive: Callable[[], None] = lambda: None) -> None:
         options = {"format_whitelist": _FORMATS, "protocol_whitelist": "file"}
         try:
             self.container: Any = av.open("file:" + os.path.abspath(path), container_options=options)
@@ -37,7 +43,8 @@ class Media:
         self.origin: float = (self.container.start_time or 0) / av.time_base
         self.damage = self._packets_read = self._bytes_reached = 0
         self._path, self._picture_offsets = path, list[float]()
-        self._size: int = self.container.size
+        self._alive, self._last_alive = alive, -math.inf
+        self._size: int = self.container.size or 0
         self.may_jump = bool(self.container.format.flags & Flags.ts_discont.value)
 
     def __enter__(self) -> Media:
@@ -82,7 +89,7 @@ class Media:
 
     def _read_apart(self, choose: Callable[[Media], Any]) -> Media:
         """This file opened again and read to the end of another stream, for what was noted on the way."""
-        with Media(self._path) as other:
+        with Media(self._path, self._alive) as other:
             if stream := choose(other):
                 other.last_packet_end(stream)
         return other
@@ -100,7 +107,33 @@ class Media:
         timed = (packet for packet in self.packets(stream) if packet is not None and packet.pts is not None)
         ticks = max((packet.pts + (packet.duration or 0) for packet in timed), default=None)
         end = 0.0 if ticks is None else float(ticks * stream.time_base) - self.origin
-        return min(max(end, 0.0), RECORDING_SECONDS)
+        check_length(end)
+        return max(end, 0.0)
+
+    def refuse_if_too_long(self) -> None:
+        """A header may be wrong, so one that is past the limit is checked against the packets there."""
+        claimed = (self.container.duration or 0) / av.time_base
+        # A capture's length is known only once the jumps in its clock are closed up.
+        if claimed <= RECORDING_SECONDS or self.container.format.name in ("mpeg", "mpegts"):
+            return
+        with contextlib.suppress(av.FFmpegError):
+            self.container.seek(int((RECORDING_SECONDS + self.origin) * av.time_base))
+        with contextlib.suppress(av.FFmpegError):
+            for packet in self.demux([*self.container.streams.video, *self.container.streams.audio]):
+                if packet.pts is not None:
+                    check_length(float((packet.pts + (packet.duration or 0)) * packet.time_base) - self.origin)
+
+    def demux(self, streams: list[Any]) -> Iterator[Any]:
+        """The packets of some streams as they lie in the file, with their own times."""
+        wanted = {stream.index for stream in streams}
+        for stream in self.container.streams:
+            stream.discard = Discard.default if stream.index in wanted else Discard.all
+        for packet in self.container.demux(streams):
+            if (now := time.monotonic()) > self._last_alive + 1:
+                self._last_alive = now
+                self._alive()
+            if packet.size:
+                yield packet
 
     def _stated_end(self, stream: Any) -> float | None:
         """Where the file's header says that `stream` ends, if it knows rather than guesses."""
@@ -115,13 +148,9 @@ class Media:
 
     def packets(self, stream: Any) -> Iterator[Any]:
         """Packets with jumps in their times closed up, then None to drain the decoder."""
-        for other in self.container.streams:
-            other.discard = Discard.default if other.index == stream.index else Discard.all
         offset, expected = 0, None
         try:
-            for packet in self.container.demux(stream):
-                if not packet.size:
-                    continue
+            for packet in self.demux([stream]):
                 self._packets_read += 1
                 self._bytes_reached = packet.pos or self._bytes_reached
                 if self.may_jump and packet.dts is not None:
@@ -148,6 +177,11 @@ class Media:
     @cached_property
     def _every_picture_offset(self) -> list[float]:
         return self._read_apart(Media.picture_stream)._picture_offsets
+
+
+def check_length(seconds: float) -> None:
+    if seconds > RECORDING_SECONDS:
+        raise MediaError(f"longer than the limit of {RECORDING_SECONDS // 3600} hours")
 
 
 def _pixels(stream: Any) -> int:

@@ -7,9 +7,8 @@ from typing import Any
 
 import av
 
-from hybrid.base.errors import MediaError
 from hybrid.base.limits import RECORDING_SECONDS
-from hybrid.media.container import Media
+from hybrid.media.container import Media, check_length
 
 # How far before a wanted time to seek. What an index calls a keyframe may give its first picture much later.
 _LEADS = (0.3, 3.0, 30.0, 300.0, RECORDING_SECONDS)
@@ -37,19 +36,18 @@ def timed_frames(media: Media, stream: Any, start: float = 0.0) -> Iterator[tupl
 def _timed(media: Media, stream: Any, packets: Iterator[Any]) -> Iterator[tuple[float, float, Any]]:
     tick, end, latest = float(stream.time_base), 0.0, -1.0
     is_video = stream.type == "video"
-    usual_length = float(1 / stream.guessed_rate) if is_video and stream.guessed_rate else 0.04
+    frame_length = float(1 / stream.guessed_rate) if is_video and stream.guessed_rate else 0.04
     # AVI has only decoding times, which run ahead by as many frames as the decoder holds back.
     held_back = stream.codec_context.reorder_depth if is_video and media.container.format.name == "avi" else 0
     for frame in _decoded(media, stream, packets):
         stamp = frame.dts if held_back else frame.pts
-        time = end if stamp is None else stamp * tick - media.origin - held_back * usual_length
+        time = end if stamp is None else stamp * tick - media.origin - held_back * frame_length
         if is_video:
             time = max(time, 0.0) if time > latest else end
-            length = frame.duration * tick or usual_length
+            length = frame.duration * tick or frame_length
         else:
             length = frame.samples / frame.sample_rate
-        if time > RECORDING_SECONDS:
-            raise MediaError(f"longer than the limit of {RECORDING_SECONDS // 3600} hours")
+        check_length(time)
         latest, end = time, time + length
         yield time, end, frame
 

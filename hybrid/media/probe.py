@@ -6,9 +6,9 @@ from pathlib import Path
 
 import av
 
+from hybrid.base.dates import local_day
 from hybrid.base.errors import MediaError
 from hybrid.base.records import MediaInfo
-from hybrid.base.times import parse_day
 from hybrid.formats.textfiles import decoded
 from hybrid.media.container import Media
 from hybrid.media.discover import IMAGES, SUBTITLES, suffix
@@ -28,7 +28,7 @@ def probe(path: str) -> MediaInfo:
                 "image",
                 (photo.format or "").lower(),
                 source=str(exif.get(_EXIF_ARTIST, "")).strip("\0 "),
-                date=_day(str(exif.get_ifd(_EXIF_BLOCK).get(_EXIF_TAKEN, ""))),
+                date=local_day(str(exif.get_ifd(_EXIF_BLOCK).get(_EXIF_TAKEN, ""))),
                 width=photo.width,
                 height=photo.height,
             )
@@ -36,6 +36,7 @@ def probe(path: str) -> MediaInfo:
         picture, sound = media.picture_stream(), media.sound_stream()
         if picture is None and sound is None:
             raise MediaError("it has neither picture nor sound")
+        media.refuse_if_too_long()
         tags = {
             name.lower(): value
             for holder in (*media.container.streams, media.container)
@@ -57,16 +58,11 @@ def probe(path: str) -> MediaInfo:
             duration=max(media.container.duration or 0, 0) / av.time_base,
             title=tag("title"),
             source=tag("artist", "author", "publisher", "service_provider", "copyright"),
-            date=_day(tag("com.apple.quicktime.creationdate", "date_recorded", "date")) or _day(tag("creation_time")),
+            date=local_day(tag("com.apple.quicktime.creationdate", "date_recorded", "date"))
+            or local_day(tag("creation_time"), tag("com.samsung.android.utc_offset")),
             width=picture.codec_context.width if picture else 0,
             height=picture.codec_context.height if picture else 0,
             frame_rate=str(Fraction(rate.numerator, rate.denominator)) if rate else "",
             timecode=tag("timecode"),
             has_sound=sound is not None,
         )
-
-
-def _day(text: str) -> str:
-    """An ISO day. The first days of 1904 and 1970 are what a recorder with no clock writes."""
-    day = parse_day(text.strip("\0")) or ""
-    return "" if len(text) > 4 and day in ("1904-01-01", "1970-01-01") else day

@@ -4,15 +4,21 @@ import av
 import pytest
 
 import hybrid
-from hybrid.media.subtitles import read_subtitles
+from hybrid.media.probe import probe
+from hybrid.media.subtitles import subtitle_transcripts
 from tests.made import SAMPLES, take, write_subtitles, write_video
 
 SRT = "1\n00:00:01,000 --> 00:00:03,000\n{}\n\n2\n00:00:04,000 --> 00:00:05,000\n{}\n"
 FRENCH = ("Le café était déjà froid à l'arrivée,", "et la crème brûlée aussi.")
 
 
+def words_in(path):
+    [transcript], _ = subtitle_transcripts(str(path), (), probe(str(path)), None, lambda: None)
+    return transcript.words
+
+
 def text_of(path):
-    return " ".join(word.text for word in read_subtitles(str(path)).words)
+    return " ".join(word.text for word in words_in(path))
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
@@ -43,7 +49,7 @@ def test_encodings_and_line_endings_give_the_same_words(media, encoding, lines, 
 )
 def test_markup_is_not_words(media, name, text):
     (media / name).write_text(text)
-    words = read_subtitles(str(media / name)).words
+    words = words_in(media / name)
     assert ([word.text for word in words], words[0].start, words[-1].end) == (["Fish", "&", "chips"], 1, 3)
 
 
@@ -52,7 +58,7 @@ def test_rolling_captions_do_not_repeat_and_keep_their_word_times(media):
         "WEBVTT\n\n00:00.000 --> 00:02.000\n \nwe<00:01.500><c> went</c>\n\n00:02.000 --> 00:02.010\nwe went\n \n\n"
         "00:02.010 --> 00:04.000\nwe went\nback<00:03.000><c> home</c>\n"
     )
-    words = read_subtitles(str(media / "a.vtt")).words
+    words = words_in(media / "a.vtt")
     assert [(word.text, word.start) for word in words] == [("we", 0), ("went", 1.5), ("back", 2.01), ("home", 3)]
 
 
@@ -62,7 +68,7 @@ def test_limits_are_refused_with_their_cause(media):
         file.truncate(2**30)
     for name, cause in (("late.srt", "100 hours"), ("huge.srt", "limit of 32 MB")):
         with pytest.raises(hybrid.MediaError, match=cause):
-            read_subtitles(str(media / name))
+            words_in(media / name)
 
 
 def test_subtitles_beside_a_video_are_its_words_even_when_added_later(bare, media):
@@ -98,9 +104,9 @@ def test_an_embedded_track_is_read(bare, media):
 
 @pytest.mark.parametrize("kind", ["srt", "vtt"])
 def test_a_transcript_written_as_subtitles_reads_back(media, kind):
-    words = read_subtitles(str(SAMPLES / "museum.en.vtt")).words
+    words = words_in(SAMPLES / "museum.en.vtt")
     (media / f"a.{kind}").write_text(hybrid.captions(words, kind))
-    again = read_subtitles(str(media / f"a.{kind}")).words
+    again = words_in(media / f"a.{kind}")
     assert [word.text for word in again] == [word.text for word in words]
     assert [word.start for word in again] == pytest.approx([word.start for word in words], abs=0.01)
 

@@ -1,0 +1,29 @@
+"""One set of subtitles as it was read, before any judgement of it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Cue(NamedTuple):
+    """`text` may hold markup, and times written as `<1:02.5>` before the words that begin then."""
+
+    start: float
+    end: float
+    text: str
+
+
+@dataclass(frozen=True)
+class Track:
+    """`name` is for messages, and `label` is what its maker called it, such as `en forced` or `Signs & Songs`."""
+
+    name: str
+    cues: list[Cue]
+    language: str | None
+    source: str
+    label: str = ""
+    is_default: bool = False
+
+
+def inline_time(seconds: float) -> str:
+    minutes, rest = divmod(max(seconds, 0.0), 60)
+    return f"<{minutes // 60:.0f}:{minutes % 60:.0f}:{rest:.3f}>"
