@@ -6,13 +6,15 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 from PIL import Image, ImageOps
+from pillow_heif import register_heif_opener
 
 from hybrid.base.errors import MediaError
 from hybrid.base.limits import PICTURE_PIXELS
 from hybrid.media.pictures import shrunk
 
+register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 Image.MAX_IMAGE_PIXELS = PICTURE_PIXELS
-_PHOTO_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "AVIF", "GIF")
+_PHOTO_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "AVIF", "GIF", "HEIF")
 
 
 @contextlib.contextmanager
@@ -25,7 +27,7 @@ def open_photo(path: str) -> Iterator[Image.Image]:
             yield photo
     except Image.DecompressionBombError:
         raise too_large from None
-    except (OSError, ValueError, SyntaxError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise MediaError(getattr(error, "strerror", None) or "not a whole picture in a known format") from None
 
 
