@@ -1,12 +1,12 @@
 """TREC's line formats, also as a spreadsheet saves them."""
 
-import csv
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from unicodedata import normalize
 
 from hybrid.base.errors import UsageError
+from hybrid.formats.tables import split_line
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
 _TOPIC_HEADINGS = ("topic", "topicid", "qid", "query", "queryid", "num", "number", "id")
@@ -37,16 +37,15 @@ def records(text: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _cells(line: str) -> list[str]:
-    cells = line.split()
-    if '"' in line or (
-        (";" in line or "," in line) and (len(cells) < 3 or cells[0].endswith((",", ";")) or cells[1] in ",;")
-    ):
-        separator = max(";\t, ", key=lambda mark: min(line.count(mark), 3))
-        cells = [
-            cell.strip()
-            for cell in next(csv.reader([line.strip()[:100_000]], delimiter=separator, skipinitialspace=True), [])
-        ]
-    return [cell for cell in cells if cell and cell != "sep="]
+    if not any(mark in line for mark in '",;'):
+        return line.split()
+    _, cells = split_line(line.strip().replace("\t", " "), ";, ", _begins_with_ids)
+    return [cell for cell in map(str.strip, cells) if cell not in ("", "sep=")]
+
+
+def _begins_with_ids(cells: list[str]) -> bool:
+    """Under the wrong separator, a topic or a shot holds a space or ends with the right one."""
+    return not any(re.search(r"\s|[,;]$", cell.strip()) for cell in cells[:3])
 
 
 def mistake(path: Path, line: int, cause: str) -> UsageError:

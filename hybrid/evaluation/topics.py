@@ -1,6 +1,5 @@
 """Topic files: one a line, tables, JSON lines, classic `<top>` files, and the 2001 video topics."""
 
-import csv
 import dataclasses
 import html
 import json
@@ -9,14 +8,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from hybrid.base.errors import UsageError
+from hybrid.base.errors import QueryError, UsageError
 from hybrid.base.places import given_path
 from hybrid.base.times import parse_time
 from hybrid.evaluation.lines import is_heading, mistake, topic_id
-from hybrid.formats.tables import column_key, find_table
+from hybrid.formats.tables import column_key, find_table, split_line
 from hybrid.formats.textfiles import read_text
+from hybrid.syntax.examples import parse_example
 from hybrid.syntax.tree import Example
 
 _COLUMNS = {
@@ -24,6 +23,7 @@ _COLUMNS = {
     "text": ("query", "question", "title", "description", "need"),
     "examples": ("example",),
 }
+_ID = re.compile(r'[^\s,;"]+')
 _PREAMBLE = re.compile(r"^find (?:me )?(?:a |some )?(?:shots?|clips?) (?:of|with|showing) ", re.IGNORECASE)
 
 
@@ -78,14 +78,10 @@ def _beside(example: Example, path: Path) -> Example:
 
 
 def _examples(written: list[str], path: Path, line: int) -> tuple[Example, ...]:
-    examples = []
-    for text in filter(None, map(str.strip, written)):
-        source, _, clip = text.rpartition("@")
-        times = [parse_time(part) for part in clip.split("-", 1)]
-        if source and None not in times and (times[-1] or 0) < (times[0] or 0):
-            raise mistake(path, line, f"the clip {text} ends before it starts")
-        examples.append(Example(source, times[0], times[-1]) if source and None not in times else Example(text))
-    return tuple(examples)
+    try:
+        return tuple(map(parse_example, filter(None, map(str.strip, written))))
+    except QueryError as error:
+        raise mistake(path, line, f"the clip {error.culprit} ends before it starts") from None
 
 
 def _table(text: str, path: Path) -> Iterator[tuple[int, Topic]]:
@@ -98,30 +94,23 @@ def _table(text: str, path: Path) -> Iterator[tuple[int, Topic]]:
         for at, line in enumerate(text.split("\n"), 1)
         if line.strip(' \t,;"') and not line.lstrip().startswith("#")
     ]
-    starts = [re.match(r'"?([^\s,;"]+)"?([\t,;]|\s|$)', line) for _, line in lines]
-    identified = [bool(start and (start[2] == "\t" or re.search(r"\d", start[1]))) for start in starts]
-    for number, ((at, line), start) in enumerate(zip(lines, starts, strict=True), 1):
-        if sum(identified) * 2 <= len(lines):
-            yield at, Topic(str(number), line)
-        elif not start or not identified[number - 1]:
+    split = [split_line(line, "\t,; ", lambda cells: _ID.fullmatch(cells[0])) for _, line in lines]
+    identified = [
+        bool(_ID.fullmatch(name) and ((separator == "\t" and rest) or re.search(r"\d", name)))
+        for separator, (name, *rest) in split
+    ]
+    if sum(identified) * 2 <= len(lines):
+        yield from ((at, Topic(str(number), line)) for number, (at, line) in enumerate(lines, 1))
+        return
+    for (at, line), (separator, (name, *rest)), has_id in zip(lines, split, identified, strict=True):
+        if not has_id:
             raise mistake(path, at, "this line does not begin with a topic id, as the others do")
-        elif start[2] in ("\t", ",", ";"):
-            quoting: Any = csv.QUOTE_MINIMAL if line.count('"') % 2 == 0 else csv.QUOTE_NONE
-            _, need, *rest = [
-                *next(csv.reader([line[:100_000]], delimiter=start[2], skipinitialspace=True, quoting=quoting)),
-                "",
-            ]
-            tabbed = start[2] == "\t"
-            yield (
-                at,
-                Topic(
-                    start[1],
-                    need if tabbed else start[2].join([need, *rest]).rstrip(",;"),
-                    _examples(",".join(rest).split(","), path, at) if tabbed else (),
-                ),
-            )
+        if separator == "\t":
+            yield at, Topic(name, "".join(rest[:1]), _examples(",".join(rest[1:]).split(","), path, at))
+        elif separator == " ":
+            yield at, Topic(name.rstrip(":"), line.partition(" ")[2])
         else:
-            yield at, Topic(start[1].rstrip(":"), line[start.end() :])
+            yield at, Topic(name, separator.join(rest).rstrip(",;"))
 
 
 def _json_lines(text: str, path: Path) -> Iterator[tuple[int, Topic]]:

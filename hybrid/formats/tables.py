@@ -4,15 +4,17 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from hybrid.base.errors import UsageError
 from hybrid.base.times import parse_time
 from hybrid.formats.textfiles import read_text
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_LONGEST_LINE = 100_000  # the csv module refuses a cell of over 131,072 characters
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,22 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
+def split_line(
+    line: str, separators: str, fits: Callable[[list[str]], object] = lambda cells: True
+) -> tuple[str, list[str]]:
+    """A line's separator and its cells: the one that gives the most cells, of those whose cells `fits` accepts.
+
+    Among equals, the earliest of `separators`. A run of spaces counts as one.
+    """
+    quoting: Any = csv.QUOTE_NONE if line.count('"') % 2 else csv.QUOTE_MINIMAL
+
+    def cells_by(separator: str) -> list[str]:
+        return next(csv.reader([line[:_LONGEST_LINE]], delimiter=separator, skipinitialspace=True, quoting=quoting), [])
+
+    readings = ((separator, cells_by(separator)) for separator in separators)
+    return max(readings, key=lambda reading: (bool(reading[1] and fits(reading[1])), len(reading[1])))
+
+
 def read_table(path: Path, columns: Mapping[str, Sequence[str]], required: Iterable[str]) -> list[Row]:
     """Rows under the first line that names the `required` columns; `columns` gives their other names."""
     required = list(required)
@@ -59,10 +77,9 @@ def find_table(
     known = {column_key(alias): name for name, aliases in columns.items() for alias in (name, *aliases)}
     lines = text.split("\n")
     for number, line in enumerate(lines[:30]):
-        headers = {mark: next(csv.reader([line[:10_000]], delimiter=mark), []) for mark in ",;\t|"}
-        separator = max(headers, key=lambda mark: len(headers[mark]))
+        separator, header = split_line(line, ",;\t|")
         names: list[str] = []
-        for cell in headers[separator]:
+        for cell in header:
             name = known.get(column_key(cell))
             names.append(name if name and name not in names else cell.strip())
         if set(required) <= set(names):

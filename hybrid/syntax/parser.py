@@ -6,6 +6,7 @@ from hybrid.base import limits
 from hybrid.base.errors import QueryError
 from hybrid.base.times import parse_time
 from hybrid.channels import CHANNELS
+from hybrid.syntax.examples import parse_example
 from hybrid.syntax.lexer import QUOTED, Piece, lex, unquoted
 from hybrid.syntax.tree import FEEDBACK, OPERATIONS, PLAIN, USUAL_WITHIN, Example, Group, Query, Stage, Term, terms_of
 
@@ -118,16 +119,14 @@ def _term(text: str, piece: Piece, weight: float) -> Term:
 def _examples(text: str, offset: int) -> tuple[Example, ...]:
     examples = []
     for match in _EXAMPLE.finditer(text):
-        source, _, clip = (match[1], True, (match[2] or "")[1:]) if match[1] else match[3].rpartition("@")
-        times = [parse_time(part) for part in clip.split("-", 1)]
-        if source and clip and None not in times:
-            if (times[-1] or 0) < (times[0] or 0):
-                raise QueryError("The clip ends before it starts.", clip, offset + match.end() - len(clip))
-            examples.append(Example(unquoted(source), times[0], times[-1]))
-        elif match[1] and match[2]:
+        try:
+            example = parse_example(match[0].strip())
+        except QueryError as error:
+            error.start = offset + match.end() - len(error.culprit)
+            raise
+        if match[1] and example.source != match[1]:
             raise QueryError("A clip is a start and an end, as in: @1:20-1:35", match[2], offset + match.start(2))
-        else:
-            examples.append(Example(unquoted(match[1]) if match[1] else match[3]))
+        examples.append(Example(unquoted(example.source), example.start, example.end))
     if not examples:
         raise QueryError("An example is a shot id, an image or a clip.", text, offset)
     return tuple(examples)

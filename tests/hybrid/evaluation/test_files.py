@@ -49,6 +49,8 @@ def test_the_video_topics_of_2001_with_their_known_items(library, tmp_path):
         "\ufeff1\t0\ta\t1\r\n\r\n1\t0\tb\t0",
         "topic;iter;shot;rel\n1;0;a;1,0\n1;0;b;0\n;;;\n",
         '"1","0","a","1"\n1,0,b,0',
+        "sep=;\n1,0;0,0;a;1,0\n1 , 0 , b , 0\n",
+        "# judged, twice; by both\n1, 0, a, 1\n1 0\tb   0,0\n",
     ],
 )
 def test_judgements_from_a_spreadsheet(tmp_path, text):
@@ -96,3 +98,10 @@ def test_a_run_keeps_its_order_in_32_bit_floats():
     lines = [line.split() for line in run.text().splitlines()]
     assert lines[0] == ["1", "Q0", "a", "1", "1.000000", "my_run"]
     assert (np.diff(np.float32([line[4] for line in lines])) < 0).all()
+
+
+@pytest.mark.parametrize("written", ["shot1_2", "me@home.jpg", "a@b.mp4@1:20-1m35s", "talk.mp4@5", "talk.mp4@5-"])
+def test_a_topic_writes_an_example_as_a_query_does(tmp_path, written):
+    (tmp_path / "topics").write_text(f"1\ta dam\t{written}\n")
+    [topic], [term] = evaluation.read_topics(tmp_path / "topics"), hybrid.terms_of(hybrid.parse(f"like:{written}"))
+    assert topic.examples == term.examples
