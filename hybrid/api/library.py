@@ -181,6 +181,10 @@ class Library:
             raise UsageError(f"There is no file {file} in this library.")
         return found[0]
 
+    def file_named(self, name: str, place: str = "") -> File | None:
+        """A file as a table names it: by path, name or stem. Namesakes are an error, which begins with `place`."""
+        return self.snapshot().finder.find(name, place)
+
     def shots(self, file: int | str | os.PathLike[str]) -> list[Shot]:
         """The shots of a file, by its id or path. One that is not indexed is analysed, and nothing is stored."""
         if (known := self._id(file)) and not self.settings.shots:

@@ -1,17 +1,20 @@
 """Relevance judgements: TREC's four columns, TRECVID's five, time ranges, and known items."""
 
 import os
-from collections.abc import Callable
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from hybrid.base.errors import UsageError
 from hybrid.base.places import given_path
+from hybrid.base.records import Shot
+from hybrid.evaluation.collection import CutIntoShots
 from hybrid.evaluation.lines import mistake, number, records, topic_id
 from hybrid.formats.tables import Row, find_table
 from hybrid.formats.textfiles import read_text
-lazy from hybrid.api.library import Library
 lazy from hybrid.evaluation.topics import topics_in
 
 _RANGE_COLUMNS = {
@@ -21,6 +24,9 @@ _RANGE_COLUMNS = {
     "end": ("stop", "to", "out"),
     "relevance": ("rel", "relevant", "judgement", "grade"),
 }
+# A range typed by hand overruns a cut a little, which does not make the next shot relevant. Chosen, not fitted.
+_OVERRUN = 0.5
+_ROUNDING = 1e-3  # times are written to the millisecond
 
 
 @dataclass
@@ -67,7 +73,9 @@ def _some(topics: set[str]) -> str:
     return ", ".join(sorted(topics)[:3]) + (", …" if len(topics) > 3 else "")
 
 
-def read_judgements(path: str | os.PathLike[str], library: Library | Callable[[], Library] | None = None) -> Judgements:
+def read_judgements(
+    path: str | os.PathLike[str], library: CutIntoShots | Callable[[], CutIntoShots] | None = None
+) -> Judgements:
     """Time ranges and known items are mapped onto the shots of `library`. No other kind needs one."""
     path = given_path(path)
     text = read_text(path)
@@ -121,27 +129,30 @@ def _from_lines(text: str, path: Path) -> Judgements:
     return judgements
 
 
-def _from_ranges(rows: list[Row], library: Library) -> Judgements:
-    snapshot, judgements = library.snapshot(), Judgements()
+def _shots_in(shots: Sequence[Shot], start: float, end: float) -> set[str]:
+    """The ids of the shots that a range covers, or of the one showing at an instant."""
+    if not shots or start > shots[-1].end + _ROUNDING:
+        return set()
+    first = max(bisect_right(shots, start + _ROUNDING, key=lambda shot: shot.start) - 1, 0)
+    touched = shots[first : max(bisect_left(shots, end - _ROUNDING, key=lambda shot: shot.start), first + 1)]
+    shared = {shot: min(end, shot.end) - max(start, shot.start) for shot in touched}
+    enough = min(_OVERRUN, max(shared.values()))
+    return {str(shot.shot) for shot, seconds in shared.items() if seconds >= min(enough, shot.end - shot.start)}
+
+
+def _from_ranges(rows: list[Row], library: CutIntoShots) -> Judgements:
+    shots_of, judgements = cache(library.shots), Judgements()
     for row in rows:
         if len((topic := topic_id(row["topic"])).split()) != 1:
             raise row.mistake(f"a topic needs an id without spaces, not {topic!r}")
-        if (file := snapshot.finder.find(row["file"], row.place)) is None:
+        if (file := library.file_named(row["file"], row.place)) is None:
             raise row.mistake(f"no indexed file is called {row['file']!r}")
         if (grade := _grade(row["relevance"] or "1")) is None:
             raise row.mistake(f"the relevance {row['relevance']!r} is not a whole number")
         if (start := row.time("start")) > (end := row.time("end")):
             raise row.mistake("the range ends before it starts")
-        shots = snapshot.rows_between(file.id, start, end)
-        if not shots:
+        if not (names := _shots_in(shots_of(file.id), start, end)):
             raise row.mistake(f"the range starts after the end of {row['file']}")
-        # A range typed by hand overruns a cut a little, which does not make the next shot relevant.
-        shared = {at: min(end, snapshot.end[at]) - max(start, snapshot.start[at]) for at in shots}
-        names = {
-            snapshot.shot_id(at)
-            for at in shots
-            if shared[at] >= min(0.5, max(shared.values()), snapshot.end[at] - snapshot.start[at])
-        }
         grades = judgements.relevance.setdefault(topic, {})
         grades |= {name: max(grade, grades.get(name, grade)) for name in sorted(names)}
         if grade > 0:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from hybrid.base.errors import QueryError, UsageError, suggestion
 from hybrid.base.progress import Progress
+from hybrid.evaluation.collection import Searchable
 from hybrid.evaluation.judgements import Judgements
 from hybrid.evaluation.runs import DEPTH, Run
 from hybrid.evaluation.topics import Topic
 from hybrid.syntax.tree import FEEDBACK, Example, Group, Query, Stage, Term, as_query, rewritten, terms_of
-lazy from hybrid.api.library import Library
 
 # For each method, the templates in order of preference. The first that a topic can fill is used.
 METHODS = {
@@ -75,7 +75,7 @@ def method_query(method: str, topic: Topic) -> Query:
 
 
 def run_topics(
-    library: Library,
+    library: Searchable,
     topics: Sequence[Topic],
     method: str = "hybrid",
     *,

@@ -5,13 +5,13 @@ from typing import Any
 lazy import pandas
 lazy import pyterrier
 
+from hybrid.evaluation.collection import Searchable
 from hybrid.evaluation.methods import run_topics
 from hybrid.evaluation.runs import DEPTH
 from hybrid.evaluation.topics import Topic
-lazy from hybrid.api.library import Library
 
 
-def terrier_stage(library: Library, method: str = "hybrid", depth: int = DEPTH) -> Any:
+def terrier_stage(library: Searchable, method: str = "hybrid", depth: int = DEPTH) -> Any:
     """A transformer from a frame of `qid` and `query` to ranked shots, with shot ids as `docno`."""
 
     def retrieve(queries: Any) -> Any:

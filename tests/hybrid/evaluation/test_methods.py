@@ -42,3 +42,20 @@ def test_simulated_feedback_is_scored_on_unseen_shots(library):
 def test_a_library_is_a_pyterrier_stage(library):
     ranked = (evaluation.terrier_stage(library, "visual") % 2).search("a cat")
     assert set(ranked["docno"]) == {"shot1_2", "shot1_4"}
+
+
+def test_time_ranges_need_only_something_that_has_shots(tmp_path):
+    class Film:
+        id = 1
+
+        def file_named(self, name, place):
+            return self if name == "film" else None
+
+        def shots(self, file):
+            return [hybrid.Shot(f"s{at}", 4.0 * at, 4.0 * at + 4, 0, "cut", 0, 0) for at in range(4)]
+
+    (tmp_path / "ranges").write_text("topic,file,start,end\n1,film,3.8,12.2\n2,film,4,4\n")
+    assert evaluation.read_judgements(tmp_path / "ranges", Film()).relevance == {
+        "1": {"s1": 1, "s2": 1},
+        "2": {"s1": 1},
+    }
