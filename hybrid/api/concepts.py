@@ -237,4 +237,4 @@ class Concepts:
 
     def save_map(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         with new_file(path, force=force, spare=self._library.media_paths()) as draft:
-            draw_map(self._library, self.clusters(), self.map(), draft)
+            draw_map(self._library.thumbnail, self.clusters(), self.map(), draft)

@@ -4,101 +4,127 @@ Written here, since OpenTimelineIO's adapter gives no picture size, leaves the s
 a sequence of mixed rates.
 """
 
+from collections import defaultdict
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
-from xml.etree.ElementTree import Element, indent, tostring
 
-from opentimelineio.opentime import RationalTime, to_timecode
+from hybrid.exporting.clips import Cut, largest_picture
+from hybrid.exporting.sources import Streams
+from hybrid.exporting.timecode import drops_frames, file_rate, first_frame, sequence_rate, timecode
+from hybrid.exporting.xml_text import Tree, xml_document
 
-from hybrid.exporting.clips import Cut, frame_count
-from hybrid.exporting.timecode import drops_frames, first_frame, timecode_rate
-from hybrid.formats.textfiles import printable
-from hybrid.library.files import File
-
-
-def _element(tag: str, content: Any) -> Element:
-    """A dict gives children, or with `id` an attribute; a list gives a child for each of its items."""
-    element = Element(tag)
-    if not isinstance(content, dict):
-        element.text = str(content).upper() if isinstance(content, bool) else str(content)
-        return element
-    for name, value in content.items():
-        if name in ("id", "version"):
-            element.set(name, value)
-        else:
-            element.extend(_element(name, item) for item in (value if isinstance(value, list) else [value]))
-    return element
+# The format names a pixel shape rather than stating it. Each name's stored heights, and its pixels' width.
+_PIXEL_SHAPES = (
+    ("NTSC-601", False, (480, 486), 0.9),
+    ("NTSC-601", True, (480, 486), 1.2),
+    ("PAL-601", False, (576,), 1.08),
+    ("PAL-601", True, (576,), 1.44),
+    ("HD-(960x720)", False, (720,), 4 / 3),
+    ("HD-(1280x1080)", False, (1080,), 3 / 2),
+    ("HD-(1440x1080)", False, (1080,), 4 / 3),
+)
+_SHAPE_TOLERANCE = 0.02  # covers both conventions for standard definition, such as 8:9 and 10:11
 
 
-def _rate(rate: float) -> dict[str, Any]:
-    return {"timebase": round(rate), "ntsc": rate != round(rate)}
-
-
-def _timecode(frame: int, rate: float, drop: bool) -> dict[str, Any]:
-    stamp = to_timecode(RationalTime(frame, rate), rate, drop)
-    return {"rate": _rate(rate), "string": stamp, "frame": frame, "displayformat": "DF" if drop else "NDF"}
-
-
-def _picture(file: File, rate: float) -> dict[str, Any]:
-    size = {"width": file.info.width or 1920, "height": file.info.height or 1080}
-    return {"samplecharacteristics": {"rate": _rate(rate), **size}}
-
-
-def _file(cut: Cut, sequence_rate: float) -> dict[str, Any]:
-    clip, file = cut
-    rate = timecode_rate(Fraction(file.info.frame_rate or sequence_rate))
-    return {
-        "name": printable(Path(clip.path).name),
-        "pathurl": Path(clip.path).as_uri(),
-        "rate": _rate(rate),
-        "duration": round(max(file.info.duration, clip.end) * rate),
-        "timecode": _timecode(first_frame(file, rate), rate, drops_frames(file, rate)),
-        "media": {
-            "video": [_picture(file, rate)] * (file.info.kind != "audio"),
-            "audio": [{}] * file.info.has_sound,
-        },
-    }
-
-
-def final_cut_xml(cuts: list[Cut], name: str, rate: float) -> str:
+def final_cut_xml(cuts: list[Cut], name: str) -> str:
     """Every clip is counted at the sequence's rate, as Premiere writes them; each file states its own."""
-    tracks: dict[str, list[dict[str, Any]]] = {"video": [], "audio": []}
-    position = 0
-    for number, (clip, file) in enumerate(cuts, 1):
-        first, count = round(clip.start * rate), frame_count(clip, rate)
-        kinds = ["video"] * (file.info.kind != "audio") + ["audio"] * file.info.has_sound
-        for kind in kinds:
-            item: dict[str, Any] = {
-                "id": f"{kind}-{number}",
-                "name": printable(Path(clip.path).name),
-                "duration": max(round(file.info.duration * rate), first + count),
-                "rate": _rate(rate),
-                "start": position,
-                "end": position + count,
-                "in": first,
-                "out": first + count,
-                "file": {"id": f"file-{file.id}"},
-                "sourcetrack": {"mediatype": kind, "trackindex": 1},
-                "link": [{"linkclipref": f"{side}-{number}", "mediatype": side} for side in kinds],
+    rate, position = sequence_rate(cuts, 120), 0
+    tracks: dict[tuple[str, int], list[Tree]] = defaultdict(list)
+    for number, cut in enumerate(cuts, 1):
+        first, count = round(cut.start * rate), cut.frame_count(rate)
+        # A track of the sequence holds one channel. Each item is its kind, its track, and its track in the file.
+        items = [("video", 1, 1)] * cut.has_picture + [("audio", *pair) for pair in enumerate(cut.channels, 1)]
+        links = [
+            {
+                "linkclipref": f"{kind}-{number}-{track}",
+                "mediatype": kind,
+                "trackindex": track,
+                "clipindex": len(tracks[kind, track]) + 1,
             }
-            tracks[kind].append(item)
+            | ({"groupindex": 1} if kind == "audio" and len(cut.channels) == 2 else {})  # a stereo pair
+            for kind, track, _ in items
+        ]
+        for kind, track, source_track in items:
+            tracks[kind, track].append(
+                {
+                    "@id": f"{kind}-{number}-{track}",
+                    "name": cut.name,
+                    "duration": max(round(cut.duration * rate), first + count),
+                    "rate": _rate(rate),
+                    "start": position,
+                    "end": position + count,
+                    "in": first,
+                    "out": first + count,
+                    **(_pixel_shape(cut.streams) if kind == "video" else {}),
+                    "file": {"@id": f"file-{cut.file.id}"},
+                    "sourcetrack": {"mediatype": kind, "trackindex": source_track},
+                    "link": links,
+                }
+            )
         position += count
+    picture = tracks["video", 1]
+    sound = [items for (kind, _), items in tracks.items() if kind == "audio"]
     # A file is described where it first appears, and only named after that.
-    undescribed = {f"file-{cut[1].id}": _file(cut, rate) for cut in cuts}
-    for item in (*tracks["video"], *tracks["audio"]):
-        item["file"] |= undescribed.pop(item["file"]["id"], {})
-    largest = max((file for _, file in cuts), key=lambda file: (file.info.kind == "video", file.info.width))
+    most_channels_last = sorted(cuts, key=lambda cut: cut.streams.channels)
+    undescribed = {f"file-{cut.file.id}": _file(cut, rate) for cut in most_channels_last}
+    for track_items in (picture, *sound):
+        for item in track_items:
+            item["file"] |= undescribed.pop(item["file"]["@id"], {})
     sequence = {
-        "id": "sequence",
+        "@id": "sequence",
         "name": name,
         "duration": position,
         "rate": _rate(rate),
-        "timecode": _timecode(0, rate, drops_frames(cuts[0][1], rate)),
+        "timecode": _timecode(0, rate, drops_frames(cuts[0], rate)),
         "media": {
-            "video": {"format": _picture(largest, rate), "track": {"clipitem": tracks["video"]}},
-            "audio": {"track": {"clipitem": tracks["audio"]}},
+            "video": {"format": _picture(largest_picture(cuts).streams, rate), "track": {"clipitem": picture}},
+            "audio": {"track": [{"clipitem": items} for items in sound or [[]]]},
         },
     }
-    indent(root := _element("xmeml", {"version": "4", "sequence": sequence}))
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE xmeml>\n{tostring(root, "unicode")}\n'
+    return xml_document("xmeml", {"@version": 4, "sequence": sequence})
+
+
+def _rate(rate: Fraction) -> Tree:
+    return {"timebase": round(rate), "ntsc": rate.denominator != 1}
+
+
+def _timecode(frame: int, rate: Fraction, drop: bool) -> Tree:
+    stamp = timecode(frame, rate, drop)
+    return {"rate": _rate(rate), "string": stamp, "frame": frame, "displayformat": "DF" if drop else "NDF"}
+
+
+def _pixel_shape(streams: Streams) -> Tree:
+    for name, anamorphic, heights, aspect in () if streams.on_its_side else _PIXEL_SHAPES:
+        if streams.height in heights and abs(streams.pixel_aspect / aspect - 1) < _SHAPE_TOLERANCE:
+            return {"anamorphic": anamorphic, "pixelaspectratio": name}
+    return {"anamorphic": False, "pixelaspectratio": "square"}
+
+
+def _picture(streams: Streams, rate: Fraction) -> Tree:
+    """As stored if its pixel shape has a name; else as shown. An editor turns a picture upright by itself."""
+    shape = _pixel_shape(streams)
+    width, height = streams.shown_size if shape["pixelaspectratio"] == "square" else (streams.width, streams.height)
+    return {"samplecharacteristics": {"rate": _rate(rate), "width": width or 1920, "height": height or 1080, **shape}}
+
+
+def _sound(streams: Streams) -> list[Tree]:
+    tracks, before = [], 0
+    for count in streams.channels:
+        labels = ("left", "right") if count == 2 else ("discrete",) * count
+        channels = [{"sourcechannel": at, "channellabel": label} for at, label in enumerate(labels, before + 1)]
+        layout = {1: {"layout": "mono"}, 2: {"layout": "stereo"}}.get(count, {})
+        tracks.append({"channelcount": count, **layout, "audiochannel": channels})
+        before += count
+    return tracks
+
+
+def _file(cut: Cut, sequence: Fraction) -> Tree:
+    rate = file_rate(cut, sequence)
+    return {
+        "name": cut.name,
+        "pathurl": Path(cut.path).as_uri(),
+        "rate": _rate(rate),
+        "duration": round(cut.duration * rate),
+        "timecode": _timecode(first_frame(cut, rate), rate, drops_frames(cut, rate)),
+        "media": {"video": [_picture(cut.streams, rate)] * cut.has_picture, "audio": _sound(cut.streams)},
+    }

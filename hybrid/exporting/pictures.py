@@ -4,18 +4,19 @@ import base64
 import colorsys
 import html
 import io
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Protocol
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 lazy from matplotlib import get_data_path
 
 from hybrid.base.errors import UsageError
-from hybrid.base.records import Clip
+from hybrid.base.records import Clip, Hit
 from hybrid.base.times import clock
+from hybrid.exporting.sources import Source
 from hybrid.formats.textfiles import printable
 from hybrid.media.outputs import picture_mark
-lazy from hybrid.api.library import Library
-lazy from hybrid.concepts.themes import Cluster
 
 _CELL, _CAPTION, _GAP = (320, 180), 46, 12
 _PAPER, _INK, _FAINT = "#14171c", "#e8eaed", "#9aa3ad"
@@ -25,57 +26,70 @@ img,.blank{width:100%;aspect-ratio:16/9;object-fit:contain;background:#111;borde
 figcaption{overflow-wrap:anywhere;margin-top:.3rem}p{margin:.2rem 0;opacity:.7}"""
 
 
+type Thumbnails = Callable[[int, float], bytes | None]  # by a file's id and a time
+
+
+class Theme(Protocol):
+    """What the map needs of a cluster."""
+
+    @property
+    def number(self) -> int: ...
+    @property
+    def concepts(self) -> Sequence[str]: ...
+    @property
+    def examples(self) -> Sequence[Hit]: ...
+
+
 def _font(size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(Path(get_data_path(), "fonts", "ttf", "DejaVuSans.ttf"), size)
 
 
-def _thumbnail(library: Library, file: int, time: float, size: tuple[int, int]) -> Image.Image:
-    data = library.thumbnail(file, time)
+def _thumbnail(thumbnails: Thumbnails, file: int, time: float, size: tuple[int, int]) -> Image.Image:
+    data = thumbnails(file, time)
     return ImageOps.pad(Image.open(io.BytesIO(data), formats=["WEBP"]), size) if data else Image.new("RGB", size)
 
 
-def write_sheet(library: Library, clips: list[Clip], title: str, path: Path) -> None:
-    captions = [
-        (
-            f"{number}. {printable(Path(clip.path).name)}",
-            f"{clock(clip.start)}–{clock(clip.end)}  {printable(clip.snippet)}",
-        )
-        for number, clip in enumerate(clips, 1)
-    ]
-    if path.suffix.lower() == ".html":
-        path.write_text(_page(library, clips, captions, printable(title)), encoding="utf-8")
-        return
+def _caption(number: int, clip: Clip) -> tuple[str, str]:
+    span = f"{clock(clip.start)}–{clock(clip.end)}"
+    return f"{number}. {printable(Path(clip.path).name)}", f"{span}  {printable(clip.snippet)}"
+
+
+def write_sheet(thumbnails: Thumbnails, clips: list[Clip], path: Path) -> None:
     columns, step = min(len(clips), max(4, int(len(clips) ** 0.5))), (_CELL[0] + _GAP, _CELL[1] + _CAPTION + _GAP)
     sheet = Image.new("RGB", (columns * step[0] + _GAP, -(-len(clips) // columns) * step[1] + _GAP), _PAPER)
     pen, font = ImageDraw.Draw(sheet), _font(14)
-    for at, (clip, lines) in enumerate(zip(clips, captions, strict=True)):
+    for at, clip in enumerate(clips):
         left, top = _GAP + at % columns * step[0], _GAP + at // columns * step[1]
-        sheet.paste(_thumbnail(library, clip.file, clip.time, _CELL), (left, top))
-        for row, (line, colour) in enumerate(zip(lines, (_INK, _FAINT), strict=True)):
+        sheet.paste(_thumbnail(thumbnails, clip.file, clip.time, _CELL), (left, top))
+        for row, (line, colour) in enumerate(zip(_caption(at + 1, clip), (_INK, _FAINT), strict=True)):
             while font.getlength(line) > _CELL[0]:
                 line = line[:-2] + "…"
             pen.text((left, top + _CELL[1] + 5 + 19 * row), line, colour, font)
     sheet.save(path, exif=picture_mark())
 
 
-def _page(library: Library, clips: list[Clip], captions: list[tuple[str, str]], title: str) -> str:
+def write_page(thumbnails: Thumbnails, linked: list[tuple[Clip, Source]], title: str, path: Path) -> None:
     figures = []
-    for clip, (name, detail) in zip(clips, captions, strict=True):
-        data = library.thumbnail(clip.file, clip.time)
+    for number, (clip, source) in enumerate(linked, 1):
+        name, detail = _caption(number, clip)
+        data = thumbnails(clip.file, clip.time)
         picture = (
             f'<img alt="" src="data:image/webp;base64,{base64.b64encode(data).decode()}">'
             if data
             else '<div class="blank"></div>'
         )
-        link = html.escape(f"{Path(clip.path).as_uri()}#t={clip.start:.2f},{clip.end:.2f}")
+        start, end = (max(time + source.shift, 0) for time in (clip.start, clip.end))
+        link = html.escape(f"{Path(source.path).as_uri()}#t={start:.2f},{end:.2f}")
         caption = f"<figcaption><b>{html.escape(name)}</b><p>{html.escape(detail)}</p></figcaption>"
         figures.append(f'<figure><a href="{link}">{picture}</a>{caption}</figure>')
     title = html.escape(title)
     head = f'<!doctype html><meta charset="utf-8"><title>{title}</title><style>{_STYLE}</style>'
-    return f"{head}<h1>{title}</h1><main>{''.join(figures)}</main>\n"
+    path.write_text(f"{head}<h1>{title}</h1><main>{''.join(figures)}</main>\n", encoding="utf-8")
 
 
-def draw_map(library: Library, clusters: list[Cluster], points: list[tuple[float, float, int]], path: Path) -> None:
+def draw_map(
+    thumbnails: Thumbnails, clusters: Sequence[Theme], points: list[tuple[float, float, int]], path: Path
+) -> None:
     """A dot for each shot, and each cluster's most typical picture and name at its middle."""
     if path.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp"):
         raise UsageError("A map is saved as .png, .jpg or .webp.")
@@ -90,7 +104,7 @@ def draw_map(library: Library, clusters: list[Cluster], points: list[tuple[float
                 margin + round(sorted(axis)[len(own) // 2] * side)
                 for axis, side in zip(zip(*own, strict=True), (width, height), strict=True)
             )
-            picture = _thumbnail(library, cluster.examples[0].file, cluster.examples[0].time, (96, 54))
+            picture = _thumbnail(thumbnails, cluster.examples[0].file, cluster.examples[0].time, (96, 54))
             sheet.paste(ImageOps.expand(picture, 2, cluster_colour(cluster.number)), (x - 50, y - 66))
             pen.text(
                 (x, y + 8),

@@ -1,120 +1,178 @@
 """Clips of any size and rate, joined into one file with the sound in step."""
 
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable
 from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import av
-import cv2
 import numpy as np
-from av.video.reformatter import VideoReformatter
+from av.video.frame import PictureType
+from av.video.reformatter import ColorRange, VideoReformatter
 
 from hybrid.base.errors import HybridError
-from hybrid.exporting.clips import Cut, frame_count, usual_rate
-from hybrid.media.audio import stereo_runs
-from hybrid.media.container import Media
+from hybrid.exporting.clips import Cut, CutFailed, main_rate
+from hybrid.exporting.reading import SOUND_RATE, Reader
 from hybrid.media.outputs import MARK
-from hybrid.media.pictures import pictures_from, read_photo
+from hybrid.media.pictures import assumed_matrix, is_high_definition
 
-_SOUND_RATE = 48_000
-_LONGEST_SIDE = 4096
+# Colour matrices, as H.273 numbers them. Untagged standard definition is BT.601.
+_BT709, _BT601, _ALL_BT601 = 1, 6, (2, 5, 6)
+_BLACK = (16, 128, 128)
 
 
-def write_reel(cuts: list[Cut], path: Path, advance: Callable[[float], None]) -> None:
-    """The picture is as large as the largest source's. Others are fitted inside it."""
-    rate = usual_rate(cuts)
-    shapes = [next(_pictures(cut, rate, 1)).shape for cut in cuts if cut[1].info.kind != "audio"]
-    height, width = (max(side // 2 * 2, 2) for side in max(shapes, key=np.prod, default=(360, 640))[:2])
-    counts = [frame_count(clip, rate) for clip, _ in cuts]
+class _Shape(NamedTuple):
+    width: int
+    height: int
+    matrix: int
+
+
+def _shape(cut: Cut, rate: Fraction) -> _Shape | None:
+    """What a reel of this cut alone would be. Standard definition keeps BT.601, which spares it a conversion."""
+    with closing(Reader(cut).pictures(rate)) as pictures:
+        if (frame := next(pictures)[0]) is None:
+            return None
+    small = not is_high_definition(frame.width, frame.height)
+    matrix = _BT601 if small and frame.colorspace in _ALL_BT601 else _BT709
+    return _Shape(max(frame.width // 2 * 2, 2), max(frame.height // 2 * 2, 2), matrix)
+
+
+def write_reel(
+    cuts: list[Cut], path: Path, advance: Callable[[float], None], skip: Callable[[CutFailed], None]
+) -> None:
+    """The picture is as large as the largest source's, and others are fitted inside it.
+
+    `skip` is told of each cut that fails, except that the failure of the last one left is raised.
+    """
+    shapes: dict[int, _Shape | None] = {}
+
+    def sift(trial: Callable[[Cut], None], doubted: list[Cut]) -> None:
+        for cut in doubted:
+            try:
+                trial(cut)
+            except CutFailed as failure:
+                drop(failure)
+
+    def drop(failure: CutFailed) -> None:
+        if len(cuts) == 1:
+            raise failure
+        cuts.remove(failure.cut)
+        skip(failure)
+
+    cuts = list(cuts)
+    sift(lambda cut: shapes.update({cut.number: _shape(cut, main_rate([cut]))}), list(cuts))
+    while True:
+        found = filter(None, (shapes[cut.number] for cut in cuts))
+        shape = max(found, key=lambda shape: shape.width * shape.height, default=_Shape(640, 360, _BT709))
+        try:
+            return _encode(cuts, shape, path, advance)
+        except CutFailed as failure:
+            # What was encoded cannot be taken back. The rest is tried first, so that starting again happens once.
+            drop(failure)
+            sift(_read_through, [cut for cut in cuts if cut.number > failure.cut.number])
+
+
+def _read_through(cut: Cut) -> None:
+    reader = Reader(cut)
+    deque(reader.pictures(main_rate([cut])), 0)
+    deque(reader.sound(round((cut.end - cut.start) * SOUND_RATE)), 0)
+    reader.check_reached_end()
+
+
+def _encode(cuts: list[Cut], shape: _Shape, path: Path, advance: Callable[[float], None]) -> None:
+    rate = main_rate(cuts)
+    total = sum(cut.frame_count(rate) for cut in cuts)
     try:
+        output: Any
         with av.open(f"file:{path}", "w") as output:
             output.metadata["comment"] = MARK
-            video = _video_stream(output, rate, width, height) if path.suffix != ".m4a" else None
-            audio: Any = (
-                output.add_stream("aac", _SOUND_RATE, layout="stereo")
-                if any(file.info.has_sound for _, file in cuts)
-                else None
-            )
-            written, reformatter = 0, VideoReformatter()
-            for cut, count in zip(cuts, counts, strict=True):
+            video = _Picture(output, rate, shape) if path.suffix != ".m4a" else None
+            audio = _Sound(output) if any(cut.has_sound for cut in cuts) else None
+            written, samples_a_frame = 0, float(SOUND_RATE / rate)
+            for cut in cuts:
+                reader = Reader(cut)
                 # Sound is counted from the reel's start, so that rounding never adds up.
-                edges = [round((written + frame) * _SOUND_RATE / rate) for frame in range(count + 1)]
-                sound = _sound(cut, edges[-1] - edges[0])
-                for number, picture in enumerate(_pictures(cut, rate, count)):
-                    if video:
-                        frame = _video_frame(_fitted(picture, width, height), reformatter)
-                        frame.pts, frame.time_base = written + number, 1 / rate
-                        output.mux(video.encode(frame))
-                    if audio:
-                        samples = sound[:, edges[number] - edges[0] : edges[number + 1] - edges[0]]
-                        output.mux(audio.encode(_audio_frame(samples, edges[number])))
-                    advance((written + number + 1) / sum(counts))
-                written += count
-            for stream in filter(None, (video, audio)):
+                samples = round((written + cut.frame_count(rate)) * samples_a_frame) - round(written * samples_a_frame)
+                with closing(reader.pictures(rate)) as pictures, closing(reader.sound(samples)) as sound:
+                    for source, repeats in pictures:
+                        frame = video and video.fitted(source)
+                        for _ in range(repeats):
+                            if video:
+                                video.write(frame, written)
+                            written += 1
+                            while audio and audio.written < round(written * samples_a_frame):
+                                audio.write(next(sound))
+                            advance(written / total)
+                reader.check_reached_end()
+            for stream in output.streams:
                 output.mux(stream.encode())
     except av.FFmpegError as error:
         raise HybridError(f"The video could not be written: {error.strerror}") from error
 
 
-def _video_stream(output: Any, rate: Fraction, width: int, height: int) -> Any:
-    stream = output.add_stream("libx264", rate, options={"crf": "18", "preset": "veryfast"})
-    codec = stream.codec_context
-    codec.width, codec.height, codec.pix_fmt, codec.thread_type = width, height, "yuv420p", "AUTO"
-    codec.colorspace = codec.color_primaries = codec.color_trc = 1  # BT.709
-    return stream
+class _Picture:
+    def __init__(self, output: Any, rate: Fraction, shape: _Shape) -> None:
+        self._output, self._tick, self._shape, self._scaler = output, 1 / rate, shape, VideoReformatter()
+        self._stream = output.add_stream("libx264", rate, options={"crf": "18", "preset": "veryfast"})
+        codec = self._stream.codec_context
+        codec.width, codec.height, codec.colorspace = shape
+        codec.pix_fmt, codec.thread_type, codec.color_range = "yuv420p", "AUTO", ColorRange.MPEG
+        codec.color_primaries = codec.color_trc = _BT709
+
+    def write(self, frame: Any, number: int) -> None:
+        frame.pts, frame.time_base, frame.pict_type = number, self._tick, PictureType.NONE
+        self._output.mux(self._stream.encode(frame))
+
+    def fitted(self, frame: Any) -> Any:
+        """The frame in the reel's size and colour, between black bars where its shape differs."""
+        width, height, matrix = self._shape
+        if frame is None:
+            return self._on_black(None)
+        scale = min(width / frame.width, height / frame.height)
+        size = (max(round(frame.width * scale / 2) * 2, 2), max(round(frame.height * scale / 2) * 2, 2))
+        if (frame.width // 2 * 2, frame.height // 2 * 2) == (width, height) != (frame.width, frame.height):
+            size = (width, height)  # an odd row or column is dropped, since scaling by so little only blurs
+            frame.crop_right, frame.crop_bottom = frame.width - width, frame.height - height
+            frame.apply_cropping(unaligned=True)
+        own = _BT709 if assumed_matrix(frame) else _BT601 if frame.colorspace in _ALL_BT601 else frame.colorspace
+        state = (frame.width, frame.height, frame.format.name, own, frame.color_range == ColorRange.JPEG)
+        if state != (*size, "yuv420p", matrix, False):
+            frame = self._scaler.reformat(
+                frame,
+                *size,
+                "yuv420p",
+                src_colorspace=assumed_matrix(frame),
+                dst_colorspace="ITU709" if matrix == _BT709 else "ITU601",
+                dst_color_range="MPEG",
+                interpolation="BICUBIC",
+                threads=1,
+            )
+        return frame if size == (width, height) else self._on_black(frame)
+
+    def _on_black(self, frame: Any) -> Any:
+        whole = av.VideoFrame(self._shape.width, self._shape.height, "yuv420p")
+        for plane, black in zip(whole.planes, _BLACK, strict=True):
+            _rows(plane)[:] = black
+        if frame is not None:
+            left, top = (whole.width - frame.width) // 4, (whole.height - frame.height) // 4
+            for plane, own, step in zip(whole.planes, frame.planes, (2, 1, 1), strict=True):
+                _rows(plane)[top * step :, left * step :][: own.height, : own.width] = _rows(own)
+        return whole
 
 
-def _pictures(cut: Cut, rate: Fraction, count: int) -> Iterator[np.ndarray]:
-    """Exactly `count` pictures: for each of the reel's frames, the one that the source shows then."""
-    clip, file = cut
-    picture, given = read_photo(clip.path, 1920) if file.info.kind == "image" else np.zeros((2, 2, 3), np.uint8), 0
-    if file.info.kind == "video":
-        # A little way into each frame, so that times which a container has rounded do not pick the one before.
-        nudge = 0.2 / max(float(rate), min(float(Fraction(file.info.frame_rate or 0)), 240.0))
-        with closing(pictures_from(clip.path, clip.start + nudge, _LONGEST_SIDE)) as source:
-            for _, until, picture in source:
-                while given < count and clip.start + given / rate + nudge < until:
-                    given += 1
-                    yield picture
-                if given == count:
-                    return
-    yield from [picture] * (count - given)
+def _rows(plane: Any) -> np.ndarray:
+    return np.frombuffer(plane, np.uint8).reshape(plane.height, plane.line_size)[:, : plane.width]
 
 
-def _fitted(picture: np.ndarray, width: int, height: int) -> np.ndarray:
-    own_height, own_width = picture.shape[:2]
-    if own_width // 2 * 2 != width or own_height // 2 * 2 != height:
-        scale = min(width / own_width, height / own_height)
-        size = (max(round(own_width * scale), 1), max(round(own_height * scale), 1))
-        fitted = cv2.resize(picture, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
-        left, top = (width - size[0]) // 2, (height - size[1]) // 2
-        picture = cv2.copyMakeBorder(
-            fitted, top, height - size[1] - top, left, width - size[0] - left, cv2.BORDER_CONSTANT
-        )
-    return np.ascontiguousarray(picture[:height, :width])
+class _Sound:
+    def __init__(self, output: Any) -> None:
+        self._output, self.written = output, 0
+        self._stream = output.add_stream("aac", SOUND_RATE, layout="stereo")
 
-
-def _video_frame(picture: np.ndarray, reformatter: VideoReformatter) -> Any:
-    frame = av.VideoFrame.from_numpy_buffer(picture, "rgb24")
-    return reformatter.reformat(frame, format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG", threads=1)
-
-
-def _sound(cut: Cut, count: int) -> np.ndarray:
-    clip, file = cut
-    sound = np.zeros((2, count), np.float32)
-    if file.info.has_sound:
-        with Media(clip.path) as media:
-            for time, run in stereo_runs(media, media.sound_stream(), _SOUND_RATE, clip.start):
-                if (at := round((time - clip.start) * _SOUND_RATE)) >= count:
-                    break
-                part = run[:, max(-at, 0) : count - at]
-                sound[:, max(at, 0) : max(at, 0) + part.shape[1]] = part
-    return sound
-
-
-def _audio_frame(samples: np.ndarray, position: int) -> Any:
-    frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(samples), "fltp", "stereo")
-    frame.sample_rate, frame.pts, frame.time_base = _SOUND_RATE, position, Fraction(1, _SOUND_RATE)
-    return frame
+    def write(self, samples: np.ndarray) -> None:
+        frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(samples), "fltp", "stereo")
+        frame.sample_rate, frame.pts, frame.time_base = SOUND_RATE, self.written, Fraction(1, SOUND_RATE)
+        self._output.mux(self._stream.encode(frame))
+        self.written += samples.shape[1]

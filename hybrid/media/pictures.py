@@ -36,6 +36,17 @@ class Viewer:
             self._tiny.reformat(frame, width, height, "rgb24", interpolation="AREA", threads=1).to_ndarray()
         )
 
+    def needs_only_scaling(self, frame: Any, longest: int) -> bool:
+        """Whether a viewer sees the frame as it is stored, so that it can skip the way through RGB."""
+        return not (
+            self._pixel_aspect != 1
+            or max(frame.width, frame.height) > longest
+            or frame.interlaced_frame
+            or frame.color_trc in _HIGH_RANGE
+            or frame.colorspace >= _YCGCO
+            or frame.side_data.get(Type.DISPLAYMATRIX) is not None
+        )
+
     def picture(self, frame: Any, longest: int) -> np.ndarray:
         width = frame.width * self._pixel_aspect
         scale = min(1.0, longest / max(width, frame.height))
@@ -74,11 +85,22 @@ def _convertible(frame: Any) -> Any:
     return frame
 
 
-def _upright(pixels: np.ndarray, frame: Any) -> np.ndarray:
+def _turn(frame: Any) -> tuple[int, int, int, int]:
+    """The part of the frame's display matrix that turns and mirrors."""
     if (matrix := frame.side_data.get(Type.DISPLAYMATRIX)) is None:
-        return pixels
+        return 1, 0, 0, 1
     a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
-    if abs(b) > abs(a):
+    return a, b, c, d
+
+
+def is_on_its_side(frame: Any) -> bool:
+    a, b, _, _ = _turn(frame)
+    return abs(b) > abs(a)
+
+
+def _upright(pixels: np.ndarray, frame: Any) -> np.ndarray:
+    a, b, c, d = _turn(frame)
+    if is_on_its_side(frame):
         pixels, a, d = pixels.swapaxes(0, 1), c, b
     return pixels[:: -1 if d < 0 else 1, :: -1 if a < 0 else 1]
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 import hybrid
 from tui.commands.options import Force, Merge, OpenLibrary, PerFile, with_library
@@ -18,7 +18,8 @@ def export(
             "-o",
             "--output",
             metavar="OUT",
-            help="A reel (.mp4), timeline (.otio .edl .xml), playlist (.m3u .mpv.edl), sheet (.png .html) or folder.",
+            help="A reel (.mp4), timeline (.otio .edl .xml .fcpxml), playlist (.m3u .mpv.edl), sheet (.png .html) "
+            "or folder.",
         ),
     ],
     query: Annotated[list[str] | None, Argument(metavar="[QUERY]")] = None,
@@ -43,4 +44,14 @@ def export(
         written = hybrid.export(library, hits, target, pad=pad, words=words, force=force)
     else:
         written = hybrid.export(library, library.notebook.basket(), target, pad=pad, words=words, force=force)
-    say(f"Wrote {written[0]}." if len(written) == 1 else f"Wrote {plural(len(written), 'clip')} to {target}.")
+    for skipped in written.skipped:
+        say(f"Skipped {skipped}.")
+    if len(written) == 1:
+        say(f"Wrote {written[0]}.")
+    elif written[0].parent == written[1].parent:
+        say(f"Wrote {plural(len(written), 'clip')} to {target}.")
+    else:
+        clips = plural(len(written) - 1, "clip")
+        say(f"Wrote {written[0]}, and {clips} in {written[1].parent}, as mpv cannot find those places by itself.")
+    if written.skipped:
+        raise Exit(1)

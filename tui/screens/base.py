@@ -122,8 +122,12 @@ class MomentsPage[T](Page[T]):
     async def _write(self, hits: Sequence[Hit], target: str) -> None:
         """On a thread of its own, so that searching goes on; quitting waits for it."""
         try:
-            await asyncio.to_thread(lambda: hybrid.export(self.library, hits, target, force=os.path.isfile(target)))
+            written = await asyncio.to_thread(
+                lambda: hybrid.export(self.library, hits, target, force=os.path.isfile(target))
+            )
         except hybrid.HybridError as error:
             self.hub.tell(str(error), "error")
         else:
             self.hub.tell(f"Wrote {os.path.abspath(target)}")
+            if written.skipped:
+                self.hub.tell(f"Skipped {'; '.join(map(str, written.skipped))}.", "warning")

@@ -1,11 +1,15 @@
 """Colours survive decoding and cutting, whichever matrix a file uses and whether or not it says so."""
 
+import itertools
+
 import av
 import numpy as np
 import pytest
+from PIL import Image
 
 import hybrid
 from hybrid.media.pictures import Viewer
+from tests.made import write_video
 
 COLOUR = (200, 40, 60)
 WEIGHTS = {709: (0.2126, 0.0722), 601: (0.299, 0.114)}
@@ -40,3 +44,29 @@ def test_a_picture_has_its_true_colour_and_the_tiny_one_is_not_affected(tmp_path
         before = viewer.tiny(frame, 8, 8).copy()
         viewer.picture(frame, 64)
         assert (viewer.tiny(frame, 8, 8) == before).all()
+
+
+def test_clips_and_reels_keep_their_colours_and_name_their_matrix(tmp_path, indexed):
+    names = [f"{number}.mp4" for number in range(len(FILMS))]
+    for name, film in zip(names, FILMS, strict=True):
+        write_colour(tmp_path / name, *film)
+    write_video(
+        tmp_path / "full range.avi", [np.full((96, 160, 3), COLOUR, np.uint8)] * 3, codec="mjpeg", pixels="yuvj422p"
+    )
+    Image.new("RGB", (161, 97), COLOUR).save(tmp_path / "odd.png")
+    library, moment = indexed()
+    moments = [moment(name, 0, 0.04) for name in (*names, "full range.avi", "odd.png")]
+    tags = []
+    for path in (
+        *hybrid.export(library, moments, tmp_path / "clips"),
+        *hybrid.export(library, moments, tmp_path / "reel.mp4"),
+    ):
+        with av.open(str(path)) as container:
+            for frame in itertools.islice(container.decode(video=0), len(moments)):
+                middle = frame.to_ndarray()[:, frame.width // 2][frame.height // 2]
+                assert middle == pytest.approx(coded({1: 709, 6: 601}[frame.colorspace])[0], abs=2), path
+                assert frame.to_ndarray(format="rgb24")[frame.height // 2, frame.width // 2] == pytest.approx(
+                    COLOUR, abs=5
+                )
+        tags.append(frame.colorspace)
+    assert tags == [1, 1, 6, 1, 6, 6, 1]

@@ -7,7 +7,6 @@ import subprocess
 from fractions import Fraction
 from xml.etree import ElementTree
 
-import cv2
 import numpy as np
 import opentimelineio as otio
 import pytest
@@ -15,6 +14,7 @@ from PIL import Image
 
 import hybrid
 from hybrid import Clip
+from tests.hybrid.exporting.reading import numbers
 from tests.made import MODELS, SOUND_RATE, beeps, number_in, numbered, sound_of, write_subtitles, write_video
 
 NTSC = Fraction(30000, 1001)
@@ -42,13 +42,6 @@ def clip(library, file, first, count):
     return Clip(
         library.file(file).path, float(first / rate), float((first + count) / rate), float(first / rate), file=file
     )
-
-
-def numbers(path):
-    capture, found = cv2.VideoCapture(str(path)), []
-    while (frame := capture.read()[1]) is not None:
-        found.append(number_in(frame))
-    return found
 
 
 def test_clips_are_exact_to_the_frame(sources, tmp_path):
