@@ -1,19 +1,25 @@
-"""Model weights, from a folder or the Hugging Face hub. This is the only code that goes online."""
+"""Model weights, from a folder or the Hugging Face hub."""
 
 import contextlib
 import io
 import logging
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-lazy from huggingface_hub import get_cached_repo_tree, snapshot_download
+lazy from huggingface_hub import HfApi, RepoFile, constants, get_cached_repo_tree, hf_hub_url, snapshot_download
 lazy from huggingface_hub.errors import CachedRepoTreeNotFoundError
+lazy from huggingface_hub.file_download import repo_folder_name
+lazy from huggingface_hub.utils import build_hf_headers, filter_repo_objects  # type: ignore[attr-defined]
 lazy from tqdm import tqdm
 
-from hybrid.base.errors import HybridError
+from hybrid.base.errors import ModelError
 from hybrid.base.progress import Progress, Report
+from hybrid.models.defaults import REVISIONS
+lazy from hybrid.models.download import RemoteFile, download, not_fetched
 
-_WANTED = ["*.json", "*.safetensors", "*.model", "*.txt"]
+WEIGHT_FILES = ["*.json", "*.safetensors", "*.model", "*.txt"]
+MODEL_CARD = "README.md"  # where some sentence models name their prefixes
 
 
 def weights_folder(name: str, report: Report) -> Path:
@@ -21,29 +27,45 @@ def weights_folder(name: str, report: Report) -> Path:
     if Path(name).is_dir():
         return Path(name)
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    revision = REVISIONS.get(name)
     with contextlib.suppress(OSError, ValueError, CachedRepoTreeNotFoundError):
-        get_cached_repo_tree(name)  # without its listing, a part of a model would pass for the whole
-        return Path(snapshot_download(name, allow_patterns=_WANTED, local_files_only=True))
-    task, sizes = f"Downloading {name}", []
+        # Without its listing, a part of a model would pass for the whole.
+        get_cached_repo_tree(name, revision=revision)
+        return Path(snapshot_download(name, revision=revision, allow_patterns=WEIGHT_FILES, local_files_only=True))
+    try:
+        return _fetch(name, revision, report)
+    except Exception as error:
+        raise not_fetched(name, error) from error
 
-    class Reporter(tqdm):  # type: ignore[misc]
+
+def _fetch(name: str, revision: str | None, report: Report) -> Path:
+    """The hub's library cannot go on with a killed download, so the files are put in its cache for it to find."""
+    hub, wanted = HfApi(), [*WEIGHT_FILES, MODEL_CARD]
+    commit = revision or str(hub.repo_info(name).sha)
+    listed = (file for file in hub.list_repo_tree(name, revision=commit, recursive=True) if isinstance(file, RepoFile))
+    files = list(filter_repo_objects(listed, allow_patterns=wanted, key=lambda file: file.path))
+    if not any(file.path.endswith(".safetensors") for file in files):
+        raise ModelError("it has no safetensors weights, and other kinds can run code")
+    store = Path(constants.HF_HUB_CACHE, repo_folder_name(repo_id=name, repo_type="model"))
+    task, total = f"Downloading {name}", sum(file.size for file in files)
+
+    def advance(before: int, here: int, _: int | None) -> None:
+        report(Progress(task, min(before + here, total - 1), total, "bytes"))
+
+    done = 0
+    for file in files:
+        place = Path("snapshots", commit, file.path)
+        if ".." in place.parts or place.is_absolute():
+            raise ModelError(f"it lists a file outside itself, {file.path!r}")
+        url = hf_hub_url(name, file.path, revision=commit)
+        remote = RemoteFile(url, file.lfs.sha256 if file.lfs else None, build_hf_headers())
+        download(remote, store / place, store / "blobs", partial(advance, done))
+        done += file.size
+    report(Progress(task, total, total, "bytes"))
+
+    class NoBar(tqdm):  # type: ignore[misc]
         def __init__(self, *arguments: Any, **options: Any) -> None:
             options.pop("name", None)
-            super().__init__(*arguments, **options | {"file": io.StringIO(), "disable": False})
+            super().__init__(*arguments, **options | {"file": io.StringIO()})
 
-        def display(self, *arguments: Any, **options: Any) -> None:
-            if self.unit == "B" and self.total and self.n < self.total:
-                sizes.append(self.total)
-                report(Progress(task, self.n, self.total, "bytes"))
-
-    try:
-        folder = snapshot_download(name, allow_patterns=_WANTED, tqdm_class=Reporter)
-    except Exception as error:
-        cause = str(error).strip().splitlines()[0]
-        raise HybridError(
-            f"The model {name} could not be fetched: {cause} "
-            "(for a machine that is offline, see `hybrid models --help`)"
-        ) from error
-    if sizes:
-        report(Progress(task, sizes[-1], sizes[-1], "bytes"))
-    return Path(folder)
+    return Path(snapshot_download(name, revision=revision, allow_patterns=wanted, tqdm_class=NoBar))
