@@ -1,6 +1,8 @@
 """Pictures and text as unit vectors."""
 
+import re
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,6 +10,7 @@ lazy from PIL import Image
 lazy from sentencepiece import SentencePieceProcessor
 lazy from tokenizers import Tokenizer
 
+from hybrid.models.defaults import E5_PREFIXES
 from hybrid.models.runtime import Model, Runtime
 
 
@@ -30,12 +33,10 @@ class PictureEncoder:
         self.text = lru_cache(256)(self._text)
 
     def pictures(self, pictures: list[np.ndarray]) -> np.ndarray:
-        """Vectors of RGB pictures. The CPU network takes one at a time, a GPU any number."""
+        """Vectors of RGB pictures."""
         size = (self.side, self.side)
         batch = np.stack([np.asarray(Image.fromarray(p).resize(size, Image.Resampling.BILINEAR)) for p in pictures])
-        batches = batch[:, None] if self.model.runtime.device == "cpu" else [batch]
-        network = self.model.network("picture")
-        return unit(np.concatenate([network(part)[0] for part in batches]))
+        return unit(self.model.run_batch("picture", batch))
 
     @cached_property
     def _tokenizer(self) -> Any:
@@ -58,12 +59,14 @@ class SentenceEncoder:
         self._tokenizer = Tokenizer.from_file(str(self.model.folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(self.model.facts["length"])
-        self._wants_roles = "e5" in name.lower()
+        # The hub's cache may hold an E5 without the model card that names its prefixes.
+        published_as_e5 = not Path(name).is_dir() and re.search(r"\be5\b", name.lower())
+        self._prefixes = self.model.facts["prefixes"] or (E5_PREFIXES if published_as_e5 else {})
         self.question = lru_cache(256)(lambda text: self._encode("query", text))
 
     def passage(self, text: str) -> np.ndarray:
         return self._encode("passage", text)
 
     def _encode(self, role: str, text: str) -> np.ndarray:
-        tokens = self._tokenizer.encode(_encodable(f"{role}: {text}" if self._wants_roles else text)).ids
+        tokens = self._tokenizer.encode(_encodable(self._prefixes.get(role, "") + text)).ids
         return unit(self.model.network("encoder")(np.array([tokens], np.int64))[0][0])

@@ -14,8 +14,10 @@ import numpy as np
 lazy import openvino
 
 from hybrid.base.cache import fingerprint, made_once
+from hybrid.base.errors import ModelError
 from hybrid.base.places import cache_folder
 from hybrid.base.processes import NO_TELEMETRY
+from hybrid.models.causes import root_cause
 
 Network = Callable[..., list[np.ndarray]]
 _import_lock = threading.Lock()
@@ -40,12 +42,39 @@ def processor_name() -> str:
     return str(openvino_core().get_property("CPU", "FULL_DEVICE_NAME")).strip()
 
 
+def _is_x86() -> bool:
+    return platform.machine().lower() in ("x86_64", "amd64")
+
+
+def _processor_key() -> str:
+    """All that decides which instructions OpenVINO uses here."""
+    limits = [os.environ.get(f"{prefix}_MAX_CPU_ISA") for prefix in ("ONEDNN", "DNNL")]
+    return fingerprint(openvino_core().get_versions("CPU")["CPU"].build_number, processor_name(), limits)
+
+
 @cache
 def weight_bits() -> int:
-    """8-bit products overflow on x86 processors older than VNNI; Arm keeps its floats."""
-    if platform.machine().lower() not in ("x86_64", "amd64"):
+    """8-bit products overflow on x86 processors without VNNI; Arm keeps its floats."""
+    if not _is_x86():
         return 0
-    return 8 if "BF16" in openvino_core().get_property("CPU", "OPTIMIZATION_CAPABILITIES") else 7
+
+    def write(folder: Path) -> None:
+        (folder / "bits").write_text("8" if _sums_bytes_exactly() else "7")
+
+    # Kept, since the trial would add 20 ms to every search.
+    return int((made_once(cache_folder() / "compiled" / f"processor-{_processor_key()}", write) / "bits").read_text())
+
+
+def _sums_bytes_exactly() -> bool:
+    """Multiplies the largest bytes. Without VNNI each pair of products is added in 16 bits, and is cut short."""
+    operations, (low, high), shape = openvino.opset13, np.array([0, 255], np.float32), (1, 64, 1, 16)
+    values = operations.parameter(shape, np.float32)
+    codes = operations.fake_quantize(values, low, high, low, high, 256)
+    weights = operations.convert(operations.constant(np.full((16, 64, 1, 1), 127, np.int8)), np.float32)
+    halved = operations.multiply(weights, np.full((16, 1, 1, 1), 0.5, np.float32))
+    graph = openvino.Model([operations.convolution(codes, halved, [1, 1], [0, 0], [0, 0], [1, 1])], [values])
+    sums = openvino_core().compile_model(graph, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})(np.full(shape, high))[0]
+    return bool(np.allclose(sums, 64 * 255 * 127 * 0.5))
 
 
 def compile_network(source: Path, streams: int, full_precision: bool = False) -> Network:
@@ -54,15 +83,17 @@ def compile_network(source: Path, streams: int, full_precision: bool = False) ->
     options: dict[str, Any] = {"ENABLE_CPU_PINNING": False, "PERFORMANCE_HINT": "LATENCY"}
     if streams:
         options |= {"NUM_STREAMS": streams, "INFERENCE_NUM_THREADS": streams}
-    if full_precision:
+    if full_precision or not _is_x86():  # on Arm the default is 16-bit floats, which large activations overflow
         options["INFERENCE_PRECISION_HINT"] = "f32"
 
     def compile_in(folder: Path) -> Any:
         return core.compile_model(source, "CPU", options | {"CACHE_DIR": str(folder)})
 
-    build = core.get_versions("CPU")["CPU"].build_number
-    key = fingerprint(source, source.stat().st_mtime_ns, options, build, processor_name())
-    compiled = compile_in(made_once(cache_folder() / "compiled" / f"{source.stem}-{key}", compile_in))
+    try:
+        key = fingerprint(source, source.stat().st_mtime_ns, options, _processor_key())
+        compiled = compile_in(made_once(cache_folder() / "compiled" / f"{source.stem}-{key}", compile_in))
+    except (OSError, RuntimeError) as error:
+        raise ModelError(f"The network {source} could not be loaded: {root_cause(error)}") from error
     idle: queue.Queue[Any] = queue.Queue()
     for _ in range(streams or 1):
         idle.put(compiled.create_infer_request())

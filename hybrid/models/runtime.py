@@ -1,28 +1,22 @@
 """The one path from a model's name to something that can be called on arrays."""
 
 import json
-import platform
-import shutil
-import sys
-import tempfile
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-lazy import torch
 
-from hybrid.base.cache import fingerprint, made_once, slug
-from hybrid.base.errors import HybridError
-from hybrid.base.places import cache_folder
-from hybrid.base.processes import start_helper
-from hybrid.base.progress import Progress, Report, silent
-from hybrid.models.hub import weights_folder
-from hybrid.models.processor import Network, compile_network, weight_bits
-lazy from hybrid.models.networks.accelerated import torch_network
+from hybrid.base.progress import Report, silent
+from hybrid.models.conversion import converted, converted_folder, gpu_weights, gpu_weights_folder
+from hybrid.models.devices import choose_device, forget_failed_devices, give_up, is_in_use
+from hybrid.models.preparing import forget_failed_preparations
+from hybrid.models.processor import Network, compile_network
+lazy from hybrid.models.networks import accelerated
 
-_CONVERSION_VERSION = 4
+__all__ = ["Model", "Runtime", "choose_device", "converted_folder", "forget_failures", "is_ready", "make_ready"]
 
 
 @dataclass(frozen=True)
@@ -34,65 +28,69 @@ class Runtime:
     report: Report = silent
 
 
+def forget_failures() -> None:
+    """Begin a run: a model that could not be had, and a device that was given up, may be tried again."""
+    forget_failed_preparations()
+    forget_failed_devices()
+
+
+def is_ready(family: str, name: str, device: str = "cpu") -> bool:
+    """Whether the model runs on `device` with nothing more to fetch or convert."""
+    return converted_folder(family, name).exists() and (device == "cpu" or gpu_weights_folder(family, name).exists())
+
+
+def make_ready(family: str, name: str, device: str = "cpu", report: Report = silent) -> None:
+    """Fetch and convert what `is_ready` asks for. The device need not be on this machine."""
+    (converted if device == "cpu" else gpu_weights)(family, name, report)
+
+
 class Model:
     """A converted model: its networks, and the plain files that go with them."""
 
     def __init__(self, family: str, name: str, runtime: Runtime) -> None:
         self.family, self.name, self.runtime = family, name, runtime
-        self.folder = made_once(converted_folder(family, name), self._convert)
+        self.folder = converted(family, name, runtime.report)
         self.facts: dict[str, Any] = json.loads((self.folder / "facts.json").read_text())
-        self._networks: dict[str, Network] = {}
+        self._compiled: dict[str, Network] = {}
+        self._weights: Path | None = None
         self._lock = threading.Lock()
 
     def array(self, name: str) -> np.ndarray:
         return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="r"))
 
     def network(self, part: str) -> Network:
+        """A function from arrays to arrays. Outputs that only go back into the model stay on the device."""
+        return lambda *inputs: self._run(
+            lambda: self._on_device(part)(*inputs), lambda: self._on_processor(part)(*map(np.asarray, inputs))
+        )
+
+    def run_batch(self, part: str, batch: np.ndarray) -> np.ndarray:
+        """The output for each row. A GPU takes them all at once, and the processor one at a time."""
+        return self._run(
+            lambda: self._on_device(part)(batch)[0],
+            lambda: np.concatenate([self._on_processor(part)(row[None])[0] for row in batch]),
+        )
+
+    def scratch(self, shape: tuple[int, ...]) -> Any:
+        """Zeros where the networks run, to be sliced and written to as an array is."""
+        return self._run(lambda: accelerated.zeros(shape, self.runtime.device), lambda: np.zeros(shape, np.float32))
+
+    def _run[T](self, on_device: Callable[[], T], on_processor: Callable[[], T]) -> T:
+        if is_in_use(self.runtime.device):
+            try:
+                return on_device()
+            except RuntimeError as error:  # what torch raises for a lack of memory or of a kernel
+                give_up(self.runtime.device, error, self.runtime.report)
+        return on_processor()
+
+    def _on_device(self, part: str) -> Network:
+        self._weights = self._weights or gpu_weights(self.family, self.name, self.runtime.report)
+        return accelerated.torch_network(self.family, self._weights, part, self.runtime.device)
+
+    def _on_processor(self, part: str) -> Network:
         with self._lock:
-            if part not in self._networks:
-                self._networks[part] = self._load(part)
-            return self._networks[part]
-
-    def _load(self, part: str) -> Network:
-        if self.runtime.device == "cpu":
-            full_precision = part in self.facts["float32"]
-            return compile_network(self.folder / f"{part}.xml", self.runtime.streams, full_precision)
-        weights = weights_folder(self.name, self.runtime.report)
-        return torch_network(self.family, weights, part, self.runtime.device)
-
-    def _convert(self, draft: Path) -> None:
-        report = self.runtime.report
-        weights = weights_folder(self.name, report)
-        task = f"Preparing {self.name} (once)"
-        report(Progress(task))
-        with tempfile.TemporaryFile() as log:
-            arguments = (self.family, str(weights.absolute()), str(draft), str(weight_bits()))
-            with start_helper("hybrid.models.networks.convert", *arguments, errors=log) as helper:
-                for line in helper.stdout or ():
-                    report(Progress(task, float(line), 1.0))
-                failed = helper.wait()
-            if failed:
-                log.seek(0)
-                lines = log.read().decode(errors="replace").strip().splitlines()
-                cause = lines[-1] if lines else "the converter was killed; it needs about 8 GB of memory"
-                raise HybridError(f"{self.name} could not be prepared as a {self.family} model: {cause}")
-
-
-def converted_folder(family: str, name: str) -> Path:
-    # A folder's weights can change under its name; a hub name is fetched once and then kept.
-    stamps = sorted((file.name, file.stat().st_mtime_ns) for file in Path(name).glob("*.safetensors"))
-    key = fingerprint(family, name, stamps, weight_bits(), _CONVERSION_VERSION)
-    return cache_folder() / "models" / f"{slug(name)}-{key}"
-
-
-def choose_device(wanted: str) -> str:
-    """`auto` imports torch only on a machine that may have a GPU for it."""
-    apple = sys.platform == "darwin" and platform.machine() == "arm64"
-    if wanted == "cpu" or (wanted == "auto" and not apple and not shutil.which("nvidia-smi")):
-        return "cpu"
-    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
-    if wanted == "auto":
-        return next((device for device, found in present.items() if found), "cpu")
-    if not present.get(wanted, True):
-        raise HybridError(f"This build of torch finds no {wanted} device. Use --device cpu.")
-    return wanted
+            if part not in self._compiled:
+                full_precision = part in self.facts["float32"]
+                source = self.folder / f"{part}.xml"
+                self._compiled[part] = compile_network(source, self.runtime.streams, full_precision)
+            return self._compiled[part]

@@ -15,12 +15,12 @@ def spectrogram(model: Model, samples: np.ndarray, seconds: int) -> np.ndarray:
 
 
 class Decoding:
-    """One pass of the decoder over one piece of sound."""
+    """One pass of the decoder over one piece of sound. Its keys and values stay where the networks run."""
 
     def __init__(self, model: Model, samples: np.ndarray) -> None:
         self._sound = model.network("encoder")(spectrogram(model, samples, 30))
         self._step = model.network("step")
-        self._past = np.zeros((MOST_TOKENS + 64, *model.facts["past"]), np.float32)
+        self._past = model.scratch((MOST_TOKENS + 64, *model.facts["past"]))
         self._position = 0
         self.attention: list[np.ndarray] = []
         self.opening = np.exp(log_softmax(self.feed(model.facts["sot"])))

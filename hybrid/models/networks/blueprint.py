@@ -22,6 +22,7 @@ class Part:
     shapes: Sequence[Sequence[int]]
     quantised: Sequence[nn.Module] = ()
     float32: bool = False
+    resident: Sequence[int] = ()  # the outputs that only go back into the model, and so stay on a GPU
 
 
 @dataclass

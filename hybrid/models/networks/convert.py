@@ -11,12 +11,14 @@ lazy import openvino
 lazy import torch
 
 from hybrid.base.processes import claim_stdout, exit_with_parent
+from hybrid.models.causes import root_cause
+from hybrid.models.networks import CAUSE
 lazy from hybrid.models.networks.blueprint import Part, blueprint
 lazy from hybrid.models.networks.quantise import quantise
 
 
 def _graph(part: Part) -> openvino.Model:
-    inputs, free_sizes = [], torch.export.ShapesCollection()
+    inputs, free_sizes = [], torch.export.ShapesCollection()  # type: ignore[no-untyped-call]
     for example, shape in zip(part.example, part.shapes, strict=True):
         # An example may hold several samples, to measure the channels on.
         inputs.append(example[tuple(slice(None if size < 0 else size) for size in shape)].clone())
@@ -40,7 +42,6 @@ def convert(family: str, weights: Path, target: Path, bits: int, advance: Callab
         shutil.copyfile(weights / name, target / name)
     float32 = [name for name, part in plan.parts.items() if part.float32]
     (target / "facts.json").write_text(json.dumps(plan.facts | {"float32": float32}))
-    advance(1.0)
 
 
 def main() -> None:
@@ -52,7 +53,11 @@ def main() -> None:
         parent.flush()
 
     family, weights, target, bits = sys.argv[1:]
-    convert(family, Path(weights), Path(target), int(bits), advance)
+    try:
+        convert(family, Path(weights), Path(target), int(bits), advance)
+    except Exception as error:
+        Path(target, CAUSE).write_text(root_cause(error), encoding="utf-8", errors="replace")
+        raise
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ LOOKAHEAD = 8  # frames that one decoder step scores
 
 
 def _linear(*weights: torch.Tensor, bias: torch.Tensor | None = None, across: int = 0) -> nn.Linear:
-    weight = torch.cat(weights, across)
+    weight = torch.cat(weights, across) if len(weights) > 1 else weights[0]
     layer = nn.Linear(weight.shape[1], weight.shape[0], bias=False, device="meta")
     layer.weight = nn.Parameter(weight)
     if bias is not None:
@@ -41,9 +41,11 @@ class Block(nn.Module):
             FeedForward(half.linear1, half.activation, half.linear2)
             for half in (block.feed_forward1, block.feed_forward2)
         )
-        del block.feed_forward1, block.feed_forward2
         keys = attention.relative_k_proj(positions).view(1, -1, self.heads, attention.head_dim)
         self.register_buffer("position_keys", keys.transpose(1, 2).contiguous() * attention.scaling)
+        # What was replaced would otherwise take room on a GPU.
+        del block.feed_forward1, block.feed_forward2, conv.pointwise_conv1, conv.pointwise_conv2
+        del attention.q_proj, attention.k_proj, attention.v_proj, attention.relative_k_proj
 
     def attend(self, states: torch.Tensor) -> Any:
         attention, length = self.block.self_attn, states.shape[1]

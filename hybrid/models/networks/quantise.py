@@ -11,7 +11,7 @@ from torch import nn
 from hybrid.models.networks.blueprint import Part
 
 
-@torch.library.register_fake("aten::fake_quantize_per_tensor_affine_cachemask")
+@torch.library.register_fake("aten::fake_quantize_per_tensor_affine_cachemask")  # type: ignore[untyped-decorator]
 def _rounded_shapes(values: torch.Tensor, *grid: float) -> tuple[torch.Tensor, torch.Tensor]:
     """torch has no shape rule for this operator, so it cannot export it with a free size."""
     return torch.empty_like(values), torch.empty_like(values, dtype=torch.bool)

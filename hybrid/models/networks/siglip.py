@@ -11,7 +11,7 @@ from hybrid.models.networks.blueprint import WEIGHTS_ONLY, Blueprint, Part
 
 
 class SigmoidGelu(nn.Module):
-    """GELU's usual tanh form, written with the sigmoid that it equals, which OpenVINO runs three times as fast."""
+    """GELU's tanh form, written with the sigmoid that it equals, which OpenVINO runs three times as fast."""
 
     def forward(self, values: torch.Tensor) -> torch.Tensor:
         return values * torch.sigmoid(values * (1.5957691216 + 0.0713548163 * values * values))

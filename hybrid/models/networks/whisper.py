@@ -8,7 +8,7 @@ import torch
 from safetensors.torch import load_file
 from torch import nn
 from whisper.audio import mel_filters
-from whisper.model import ModelDimensions, Whisper
+from whisper.model import Linear, ModelDimensions, Whisper
 from whisper.tokenizer import get_tokenizer
 
 from hybrid.models.networks.blueprint import Blueprint, Part
@@ -55,7 +55,7 @@ def load_whisper(weights: Path) -> Any:
     for name, tensor in load_file(weights / "model.safetensors").items():
         for old, new in _RENAMES.items():
             name = name.replace(old, new)
-        tensors[name] = tensor.float()
+        tensors[name] = tensor
     tensors.pop("proj_out.weight", None)
     model.load_state_dict(tensors)
     if heads := json.loads((weights / "generation_config.json").read_text()).get("alignment_heads"):
@@ -143,16 +143,20 @@ def build(weights: Path) -> Blueprint:
     model = load_whisper(weights)
     if not model.is_multilingual:
         raise ValueError("an English-only Whisper cannot tell a file's language")
+    for layer in model.modules():
+        if isinstance(layer, Linear):
+            layer.__class__ = nn.Linear  # Whisper's own would widen half-precision weights at every call
     dims = model.dims
     tokenizer = get_tokenizer(True, num_languages=model.num_languages)
     encoder, step = Encoder(model), Step(model)
     spectrogram = torch.randn(1, dims.n_mels, 2 * dims.n_audio_ctx) * 0.4
     past = torch.zeros(4, 2 * dims.n_text_layer, dims.n_text_state)
     opening = (torch.tensor([tokenizer.sot]), torch.tensor([0]), past)
-    sound = encoder(spectrogram)
+    heard = (dims.n_text_head, dims.n_audio_ctx, dims.n_text_state // dims.n_text_head)
+    sound = [torch.zeros(heard) for _ in range(2 * dims.n_text_layer)]
     return Blueprint(
         parts={
-            "encoder": Part(encoder, (spectrogram,), [spectrogram.shape]),
+            "encoder": Part(encoder, (spectrogram,), [spectrogram.shape], resident=range(len(sound))),
             "language": Part(
                 LanguageLogits(encoder, step, opening), (spectrogram[..., :1000],), [(1, dims.n_mels, 1000)]
             ),
@@ -161,6 +165,7 @@ def build(weights: Path) -> Blueprint:
                 (*opening, *sound),
                 [(1,), (1,), (-1, *past.shape[1:]), *(tensor.shape for tensor in sound)],
                 float32=True,
+                resident=[1],
             ),
         },
         facts={

@@ -20,27 +20,6 @@ def test_the_gpu_path_makes_a_library_that_a_cpu_searches(tmp_path, media, libra
     assert ours @ theirs > 0.98
 
 
-def test_weights_that_are_here_are_found_without_asking_the_hub(monkeypatch):
-    weights_folder("intfloat/e5-small-v2", print)
-    monkeypatch.setattr("huggingface_hub.HfApi.repo_info", lambda *_, **__: pytest.fail("the hub was asked"))
-    assert (weights_folder("intfloat/e5-small-v2", print) / "model.safetensors").exists()
-
-
-def test_a_part_of_a_model_that_another_program_fetched_is_not_taken_for_the_whole(tmp_path, monkeypatch):
-    (snapshot := tmp_path / "models--some--model/snapshots" / ("a" * 40)).mkdir(parents=True)
-    (snapshot / "config.json").write_text("{}")
-    (snapshot.parents[1] / "refs").mkdir()
-    (snapshot.parents[1] / "refs/main").write_text("a" * 40)
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
-
-    def refuse(*_, **__):
-        raise RuntimeError("the hub was asked")
-
-    monkeypatch.setattr("huggingface_hub.HfApi.repo_info", refuse)
-    with pytest.raises(hybrid.HybridError, match="the hub was asked"):
-        weights_folder("some/model", print)
-
-
 def test_interrupted_preparation_heals_itself(tmp_path):
     def dies(folder):
         (folder / "half").touch()
