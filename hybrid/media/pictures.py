@@ -16,7 +16,8 @@ _BT2020_TO_BT709 = np.array(
 )
 _PAPER_WHITE_NITS = 203
 # FFmpeg's scaler refuses YCgCo and the matrices after BT.2020, so the nearest that it takes stands in.
-_BT709, _YCGCO, _BT2020 = 1, 8, 9
+_BT709, _UNTAGGED, _YCGCO, _BT2020 = 1, 2, 8, 9
+_HIGH_RANGE = (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
 
 
 class Viewer:
@@ -35,14 +36,31 @@ class Viewer:
             self._tiny.reformat(frame, width, height, "rgb24", interpolation="AREA", threads=1).to_ndarray()
         )
 
+    def needs_only_scaling(self, frame: Any, longest: int) -> bool:
+        """Whether a viewer sees the frame as it is stored, so that it can skip the way through RGB."""
+        return not (
+            self._pixel_aspect != 1
+            or max(frame.width, frame.height) > longest
+            or frame.interlaced_frame
+            or frame.color_trc in _HIGH_RANGE
+            or frame.colorspace >= _YCGCO
+            or frame.side_data.get(Type.DISPLAYMATRIX) is not None
+        )
+
     def picture(self, frame: Any, longest: int) -> np.ndarray:
         width = frame.width * self._pixel_aspect
         scale = min(1.0, longest / max(width, frame.height))
         size = (max(round(width * scale), 2), max(round(frame.height * scale), 2))
-        bright = frame.color_trc in (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
+        bright = frame.color_trc in _HIGH_RANGE
         height = frame.height if frame.interlaced_frame else size[1]
         pixels: np.ndarray = self._full.reformat(
-            _convertible(frame), size[0], height, "rgb48le" if bright else "rgb24", interpolation="BICUBIC", threads=1
+            _convertible(frame),
+            size[0],
+            height,
+            "rgb48le" if bright else "rgb24",
+            src_colorspace=assumed_matrix(frame),
+            interpolation="BICUBIC",
+            threads=1,
         ).to_ndarray()
         if frame.interlaced_frame:
             pixels = cv2.resize(pixels[::2], size, interpolation=cv2.INTER_AREA)
@@ -51,17 +69,38 @@ class Viewer:
         return np.ascontiguousarray(_upright(pixels, frame))
 
 
+def is_high_definition(width: int, height: int) -> bool:
+    """Larger than any standard-definition picture. The bounds are those by which mpv guesses a colour matrix."""
+    return width >= 1280 or height > 576
+
+
+def assumed_matrix(frame: Any) -> str | None:
+    """BT.709 for HD that does not name its colour matrix, which FFmpeg's scaler would take for BT.601."""
+    return "ITU709" if frame.colorspace == _UNTAGGED and is_high_definition(frame.width, frame.height) else None
+
+
 def _convertible(frame: Any) -> Any:
     if frame.colorspace >= _YCGCO:
         frame.colorspace = _BT709 if frame.colorspace == _YCGCO else _BT2020
     return frame
 
 
-def _upright(pixels: np.ndarray, frame: Any) -> np.ndarray:
+def _turn(frame: Any) -> tuple[int, int, int, int]:
+    """The part of the frame's display matrix that turns and mirrors."""
     if (matrix := frame.side_data.get(Type.DISPLAYMATRIX)) is None:
-        return pixels
+        return 1, 0, 0, 1
     a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
-    if abs(b) > abs(a):
+    return a, b, c, d
+
+
+def is_on_its_side(frame: Any) -> bool:
+    a, b, _, _ = _turn(frame)
+    return abs(b) > abs(a)
+
+
+def _upright(pixels: np.ndarray, frame: Any) -> np.ndarray:
+    a, b, c, d = _turn(frame)
+    if is_on_its_side(frame):
         pixels, a, d = pixels.swapaxes(0, 1), c, b
     return pixels[:: -1 if d < 0 else 1, :: -1 if a < 0 else 1]
 
