@@ -14,6 +14,8 @@ _ENCODINGS = (
     "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 "
     "cp1256 cp932 cp949 gb18030 big5 koi8-r"
 ).split()
+# `£5` and `¥500` in cp1252. chardet weighs letters alone, and so takes them for cp1250's `Ł5` and `Ą500`.
+_PRICE = re.compile(rb"[\xa3\xa5](?<![\w\x80-\xff].)\d")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -33,7 +35,9 @@ def read_text(path: Path, limit: int = TABLE_BYTES) -> str:
 
 def decoded(data: bytes) -> str | None:
     """None for bytes that are not text."""
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    rivals = ["cp1250"] if _PRICE.search(data) else None
+    guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, exclude_encodings=rivals)
+    encoding = guess["encoding"]
     return encoding and io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read().replace("\ufeff", "")
 
 

@@ -11,11 +11,9 @@ from collections.abc import Sequence
 from hybrid.base.records import Word
 from hybrid.media.labels import words_in
 from hybrid.media.subtitles.cues import plain_text
-from hybrid.media.subtitles.track import Track
+from hybrid.media.subtitles.track import Track, programme_start
 
 _MOST = 0.8
-# Seconds by which a last cue may outlast the recording.
-OVERHANG = 5.0
 _KINDS = {
     "a list of preview pictures": re.compile(r".*\.(?:jpe?g|png|webp|avif|gif|bmp)(?:[?#]\S*)?$|\S*#xywh=|data:", re.I),
     "data for a program": re.compile(r'[\[{\s]*\{\s*"[^"]*"\s*:|\[[\d\s,.-]+\]$|https?://\S+$'),
@@ -56,8 +54,13 @@ def _are_readings(texts: list[str]) -> bool:
     return readings >= _MOST * len(texts)
 
 
+def latest_time(duration: float) -> float:
+    """Subtitles may outlast their recording: its end gets trimmed, and those made for another frame rate drift by 4%."""
+    return duration + max(15.0, 0.05 * duration)
+
+
 def share_inside(words: Sequence[Word], duration: float, origin: float = 0.0) -> float:
-    return sum(origin - 1 <= word.start <= origin + duration + OVERHANG for word in words) / len(words)
+    return sum(origin - 1 <= word.start <= origin + latest_time(duration) for word in words) / len(words)
 
 
 def origin_of(words: Sequence[Word], duration: float, timecode: str, frame_rate: float) -> float:
@@ -66,9 +69,8 @@ def origin_of(words: Sequence[Word], duration: float, timecode: str, frame_rate:
     if parts := re.fullmatch(r"(\d+):(\d\d):(\d\d)[:;.](\d+)", timecode):
         hours, minutes, seconds, frames = map(int, parts.groups())
         origins.append(3600 * hours + 60 * minutes + seconds + frames / frame_rate)
-    # A slate may be subtitled in the minutes before the hour.
     first = min(word.start for word in words)
-    origins += [first // 3600 * 3600, (first + 120) // 3600 * 3600]
+    origins += [first // 3600 * 3600, programme_start(first)]
     as_written = share_inside(words, duration)
     fitting = (at for at in origins if (share := share_inside(words, duration, at)) >= _MOST and share > as_written)
     return next(fitting, 0.0)

@@ -16,11 +16,12 @@ from hybrid.language.scripts import UNSPACED, folded
 from hybrid.language.tables import guess_language
 from hybrid.media.discover import suffix
 from hybrid.media.labels import is_partial, words_in
-from hybrid.media.subtitles.checks import OVERHANG, origin_of, other_than_language, share_inside
+from hybrid.media.subtitles.checks import latest_time, origin_of, other_than_language, share_inside
 from hybrid.media.subtitles.cues import words_of_cues
 from hybrid.media.subtitles.files import read_file
 from hybrid.media.subtitles.track import Track
 lazy from hybrid.media.container import Media
+lazy from hybrid.media.subtitles.broadcast import captions_in_picture
 lazy from hybrid.media.subtitles.embedded import embedded_tracks
 
 # By judgement: a track with under this share of another's words has only signs or foreign lines.
@@ -46,16 +47,18 @@ def subtitle_transcripts(
     if info.kind == "image":
         return [], []
     if info.kind == "subtitles":
-        track = read_file(path)
-        words = _words(track, problems)
-        if not words and not problems:
+        read = [(track, words) for track in read_file(path) if (words := _words(track, problems))]
+        if not read and not problems:
             raise MediaError("no subtitles with text were found in it")
-        return _chosen([_Candidate(track, words, _language(track, words, language))] if words else [], None), problems
+        return _chosen([_Candidate(*one, _language(*one, language)) for one in read], None), problems
     tracks = _sidecar_tracks(path, sidecars, problems, alive)
     with Media(path, alive) as media:
         sound = media.sound_stream()
         spoken = language or (language_code(sound.language or "") if sound else None)
         tracks += embedded_tracks(media, problems)
+    if info.kind == "video":
+        with Media(path, alive) as media:
+            tracks += captions_in_picture(media)
     real_end = cache(lambda: _real_end(path, alive))
     candidates = []
     for track in tracks:
@@ -79,13 +82,13 @@ def _sidecar_tracks(
         # Any program may leave JSON beside a recording.
         is_json, name = suffix(sidecar) == ".json", os.path.basename(sidecar)
         try:
-            tracks.append(read_file(sidecar, path))
+            tracks += (own := read_file(sidecar, path))
         except MediaError as error:
             problems.append(Problem("unreadable", str(error), name, is_loss=not is_json))
             continue
-        if not tracks[-1].cues and is_json:
+        if not own and is_json:
             problems.append(Problem("not language", "not used: it is not a transcript", name, is_loss=False))
-        elif not tracks[-1].cues:
+        elif not own:
             # A header alone is what programs write when nothing was said.
             has_content = os.path.getsize(sidecar) > 64
             problems.append(Problem("unreadable", "no subtitles were found in it", name, is_loss=has_content))
@@ -108,16 +111,16 @@ def _placed(
     words: list[Word], name: str, info: MediaInfo, real_end: Callable[[], float], problems: list[Problem]
 ) -> list[Word]:
     """The words that lie inside the recording, on its clock."""
-    if share_inside(words, info.duration) == 1:
+    if words[0].start <= info.duration and share_inside(words, info.duration) == 1:
         return words
     duration = max(info.duration, real_end())  # a header's length may be a guess
     origin = origin_of(words, duration, info.timecode, float(Fraction(info.frame_rate or 25)))
     inside = [
         Word(round(max(word.start - origin, 0), 3), round(max(word.end - origin, 0), 3), word.text)
         for word in words
-        if -1 <= word.start - origin <= duration + OVERHANG
+        if -1 <= word.start - origin <= latest_time(duration)
     ]
-    if len(inside) < len(words) / 2:
+    if len(inside) < len(words) / 2 or inside[0].start > duration:
         span = f"{clock(words[0].start)} to {clock(words[-1].end)}"
         message = f"not used: it runs from {span}, and the recording ends at {clock(duration)}"
         problems.append(Problem("outside", message, name, is_loss=False))

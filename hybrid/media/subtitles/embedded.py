@@ -1,6 +1,7 @@
 """The subtitle tracks inside a recording."""
 
 import contextlib
+from collections.abc import Iterator
 from typing import Any
 
 import av
@@ -11,6 +12,7 @@ from hybrid.base.records import Problem
 from hybrid.language.codes import language_code
 from hybrid.media.container import Media
 from hybrid.media.subtitles.ass import Event, decoded_event, event_cues, script_events
+from hybrid.media.subtitles.broadcast import Pair, caption_tracks, pairs_in
 from hybrid.media.subtitles.track import Track
 
 _FLAGS = {"forced": Disposition.forced, "commentary": Disposition.comment, "metadata": Disposition.metadata}
@@ -28,31 +30,33 @@ def embedded_tracks(media: Media, problems: list[Problem]) -> list[Track]:
         else:
             streams.append(stream)
     events = {stream.index: _header_events(stream) for stream in streams}
+    pairs = {stream.index: list[Pair]() for stream in streams if stream.codec_context.name == "cc_dec"}
+    for start, end, packet in _timed_packets(media, streams):
+        if (index := packet.stream.index) in pairs:
+            pairs[index] += pairs_in(start, bytes(packet))
+            continue
+        try:
+            events[index] += [decoded_event(start, end, line.ass) for line in packet.decode()]
+        except av.FFmpegError:
+            problems.append(Problem("unreadable", "some of its lines cannot be read", names[index]))
+    tracks = []
+    for stream in streams:
+        index, is_default = stream.index, bool(stream.disposition & Disposition.default)
+        language = language_code(stream.language or "")
+        track = Track(names[index], event_cues(events[index]), language, "embedded", _label(stream), is_default)
+        tracks += caption_tracks(pairs[index], track) if index in pairs else [track]
+    return tracks
+
+
+def _timed_packets(media: Media, streams: list[Any]) -> Iterator[tuple[float, float, Any]]:
     # Subtitles may lie far apart, so sound is read with them to show that the pass is alive. MP4 has an index.
     pacing = [] if media.container.format.name.startswith("mov") else [media.sound_stream() or media.picture_stream()]
     # The cues before any damage to the file still count, and the picture's pass reports it.
     with contextlib.suppress(av.FFmpegError):
         for packet in media.demux([*streams, *filter(None, pacing)]) if streams else ():
-            if packet.stream.index in events and packet.pts is not None:
+            if packet.stream.type == "subtitle" and packet.pts is not None:
                 start = float(packet.pts * packet.time_base) - media.origin
-                end = start + float((packet.duration or 0) * packet.time_base)
-                try:
-                    events[packet.stream.index] += [
-                        decoded_event(max(start, 0), end, line.ass) for line in packet.decode()
-                    ]
-                except av.FFmpegError:
-                    problems.append(Problem("unreadable", "some lines cannot be read", names[packet.stream.index]))
-    return [
-        Track(
-            names[stream.index],
-            event_cues(events[stream.index]),
-            language_code(stream.language or ""),
-            "embedded",
-            _label(stream),
-            bool(stream.disposition & Disposition.default),
-        )
-        for stream in streams
-    ]
+                yield max(start, 0), start + float((packet.duration or 0) * packet.time_base), packet
 
 
 def _header_events(stream: Any) -> list[Event]:

@@ -17,6 +17,7 @@ from hybrid.media.labels import language_named, split_label
 from hybrid.media.subtitles.ass import event_cues, script_events
 from hybrid.media.subtitles.cues import STAMP
 from hybrid.media.subtitles.track import Cue, Track
+lazy from hybrid.media.subtitles.broadcast import caption_tracks, scc_pairs
 lazy from hybrid.media.subtitles.ttml import ttml_cues
 
 _TIMING = re.compile(rf"^[^\S\n]*({STAMP})[^\S\n]*-{{1,2}}>[^\S\n]*({STAMP}).*$", re.MULTILINE)
@@ -24,13 +25,17 @@ _SBV_TIMING = re.compile(r"^(\d+:\d\d:\d\d\.\d+),(\d+:\d\d:\d\d\.\d+)[^\S\n]*$",
 _HEADER = re.compile(r"^(lang|kind)(?:uage)?: *(\S+)", re.IGNORECASE | re.MULTILINE)
 
 
-def read_file(path: str, recording: str = "") -> Track:
-    """JSON that is not a transcript reads as an empty track."""
+def read_file(path: str, recording: str = "") -> list[Track]:
+    """Its one track, or none if it has no cues. Only broadcast captions may have several."""
     try:
         text = unicodedata.normalize("NFC", read_text(Path(path), SUBTITLE_BYTES))
     except UsageError as error:
         raise MediaError(str(error).removeprefix(f"{path}: ")) from None
     label, stated = _label(path, recording), ""
+    language = next(filter(None, map(language_named, label)), None)
+    name = os.path.basename(path)
+    if text.lstrip().startswith("Scenarist_SCC"):
+        return caption_tracks(scc_pairs(text), Track(name, [], language, "subtitles", " ".join(label)))
     if suffix(path) == ".json":
         cues, stated = _json_cues(text)
     elif re.match(r"\s*<", text) and re.search(r"<(?:\w+:)?tt[\s>]", text):
@@ -39,11 +44,11 @@ def read_file(path: str, recording: str = "") -> Track:
         cues = event_cues(list(script_events(text)))
     else:
         cues = list(_timed_cues(text))
-        header = {name.lower(): value for name, value in _HEADER.findall(text[:300].split("-->")[0])}
+        header = {key.lower(): value for key, value in _HEADER.findall(text[:300].split("-->")[0])}
         stated = header.get("lang", "")
         label += header.get("kind", "").split()
-    language = language_code(stated) or next(filter(None, map(language_named, label)), None)
-    return Track(os.path.basename(path), cues, language, "subtitles", " ".join(label))
+    language = language_code(stated) or language
+    return [Track(name, cues, language, "subtitles", " ".join(label))] if cues else []
 
 
 def _label(path: str, recording: str) -> list[str]:

@@ -27,3 +27,8 @@ class Track:
 def inline_time(seconds: float) -> str:
     minutes, rest = divmod(max(seconds, 0.0), 60)
     return f"<{minutes // 60:.0f}:{minutes % 60:.0f}:{rest:.3f}>"
+
+
+def programme_start(first: float) -> float:
+    """The whole hour that timecodes count from, given the first. A slate may come in the minutes before it."""
+    return (first + 120) // 3600 * 3600

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 
 from hybrid.base.errors import MediaError
-from hybrid.media.subtitles.track import Cue, inline_time
+from hybrid.media.subtitles.track import Cue, inline_time, programme_start
 
 _NUMBER = r"\d+(?:\.\d+)?"
 
@@ -39,7 +39,10 @@ class _Document:
         self._units = {"h": 3600.0, "m": 60.0, "s": 1.0, "": 1.0, "ms": 0.001, "f": frame, "t": tick}
         # A timecode that drops no frames runs slower than the clock.
         is_timecode = stated.get("timeBase") == "smpte" and stated.get("dropMode", "nonDrop") == "nonDrop"
-        self._second = below / above if is_timecode else 1.0
+        self._lag = self._start = 0.0
+        if is_timecode:
+            begins = (self._seconds(begin) for element in root.iter() if (begin := element.get("begin")))
+            self._lag, self._start = below / above - 1, programme_start(min(filter(None, begins), default=0.0))
         styles = [_attributes(element) for element in root.iter() if _name(element.tag) == "style"]
         self._readings = {style.get("id") for style in styles if _is_reading(style)}
 
@@ -48,7 +51,8 @@ class _Document:
             return float(offset[1]) * self._units[offset[2]]
         if clock := re.fullmatch(rf"(?:(\d+):)?(\d+):({_NUMBER})(?:[:;]({_NUMBER}))?", time.strip().replace(",", ".")):
             hours, minutes, seconds, frames = (float(part or 0) for part in clock.groups())
-            return (3600 * hours + 60 * minutes + seconds) * self._second + frames * self._units["f"]
+            whole = 3600 * hours + 60 * minutes + seconds
+            return whole + max(whole - self._start, 0) * self._lag + frames * self._units["f"]
         raise ValueError(f"{time[:30]!r} is not a time")
 
     def _span(self, element: ElementTree.Element, origin: float, limit: float | None) -> tuple[float, float | None]:

@@ -26,6 +26,8 @@ def text_of(path):
     ("encoding", "lines"),
     [
         *((encoding, FRENCH) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")),
+        ("cp1252", ("Only £20 a week", "or ¥500 each")),
+        ("cp1250", ("Był tam Łukasz,", "5 lat temu")),
         ("cp1251", ("Вчера вечером мы долго гуляли по городу,", "а потом пили чай дома.")),
         ("cp1250", ("Příliš žluťoučký kůň včera běžel přes řeku,", "a pak už šel domů.")),
     ],
@@ -44,6 +46,8 @@ def test_encodings_and_line_endings_give_the_same_words(media, encoding, lines, 
             "WEBVTT\n\nNOTE no words\n\nfirst\n00:01.000 --> 00:03.000 line:0\n<v Ann>Fish &amp;\n<c.x>chips</c>\n",
         ),
         ("a.ass", "[Events]\nFormat: Start, End, Text\nDialogue: 0:00:01.00,0:00:03.00,{\\b1}Fish &\\Nchips\n"),
+        ("a.ass", "[Events]\nFormat: Start, End, Text\nDialogue: 0:00:01:00,0:00:03:00,Fish & chips\n"),
+        ("a.sbv", "0:00:01.000,0:00:03.000\nFish &\nchips\n"),
         ("a.json", json.dumps({"segments": [{"start": 1, "end": 3, "text": " Fish & chips"}]})),
     ],
 )
