@@ -17,6 +17,7 @@ lazy from spacy.util import get_lang_class, load_language_data, registry
 
 from hybrid.base.cache import made_once
 from hybrid.base.places import cache_folder
+from hybrid.language.codes import language_code
 from hybrid.language.scripts import folded
 
 _SPACY_NAMES = {"no": "nb"}
@@ -29,7 +30,7 @@ _SCRIPTS = {
 
 
 def _folder(name: str) -> Path:
-    return cache_folder() / "languages-1" / name
+    return cache_folder() / "languages-2" / name
 
 
 @cache
@@ -44,13 +45,13 @@ def _write_stop_words(folder: Path) -> None:
         source = f"spacy.lang.{module.name}.stop_words"
         if module.ispkg and len(module.name) == 2 and importlib.util.find_spec(source):
             words = importlib.import_module(source).STOP_WORDS
-            lists[module.name] = sorted({folded(word).strip("'‘") for word in words})
+            lists[language_code(module.name)] = sorted({folded(word).strip("'‘") for word in words})
     (folder / "stop.json").write_text(json.dumps(lists))
 
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
-    return frozenset(_stop_lists().get(_SPACY_NAMES.get(language, language), ()))
+    return frozenset(_stop_lists().get(language, ()))
 
 
 def guess_language(words: Iterable[str], stated: str | None = None) -> str:
@@ -75,9 +76,8 @@ class WordTable:
     """For one language, the parts of each contraction and the lemma of each form."""
 
     def __init__(self, language: str) -> None:
-        self._name = _SPACY_NAMES.get(language, language)
-        known = self._name in _stop_lists()
-        path = made_once(_folder(self._name if known else "none"), self._write) / "words.sqlite"
+        self._name = _SPACY_NAMES.get(language, language) if language in _stop_lists() else None
+        path = made_once(_folder(self._name or "none"), self._write) / "words.sqlite"
         self._database = sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True, check_same_thread=False)
         self._lock = threading.Lock()
         self.contractions: dict[str, str] = dict(self._database.execute("SELECT * FROM contractions"))
@@ -92,7 +92,7 @@ class WordTable:
         with closing(sqlite3.connect(folder / "words.sqlite")) as database, database:
             database.execute("CREATE TABLE lemmas (form TEXT PRIMARY KEY, lemma TEXT) WITHOUT ROWID")
             database.execute("CREATE TABLE contractions (form TEXT PRIMARY KEY, parts TEXT) WITHOUT ROWID")
-            if self._name in _stop_lists():
+            if self._name:
                 database.executemany("INSERT OR IGNORE INTO lemmas VALUES (?, ?)", _spacy_lemmas(self._name))
                 database.executemany(
                     "INSERT OR IGNORE INTO contractions VALUES (?, ?)", _spacy_contractions(self._name)

@@ -6,6 +6,7 @@ from typing import Any
 lazy import spacy
 
 from hybrid.base.errors import HybridError
+from hybrid.language.codes import language_code
 from hybrid.language.tokens import forms_of
 
 _WORDS_AT_ONCE = 2000
@@ -22,7 +23,7 @@ def _pipeline(name: str) -> Any:
 def tagged_lemmas(words: list[str], language: str, pipeline: str) -> list[str] | None:
     """The lemma of each word's first token; None if the pipeline is for another language."""
     nlp = _pipeline(pipeline)
-    if nlp.lang != language:
+    if language_code(nlp.lang) != language:
         return None
     lemmas = []
     for first in range(0, len(words), _WORDS_AT_ONCE):

@@ -3,6 +3,8 @@ import importlib.util
 import pytest
 lazy import spacy
 
+from hybrid.language.codes import language_code
+from hybrid.language.scripts import folded
 from hybrid.language.tables import guess_language
 from hybrid.language.tokens import tokenise
 from tests.made import shots_in, write_subtitles
@@ -84,3 +86,38 @@ def test_a_tagger_decides_lemmas_by_part_of_speech(bare, media, tmp_path):
     bare.index(media, nlp=pipeline)
     assert shots_in(bare.search("said:leaf")) == shots_in(bare.search("said:leaves")) == ["shot1_1"]
     assert bare.search("said:leave") == []
+
+
+@pytest.mark.parametrize(
+    ("traditional", "simplified"),
+    [("開會", "开会"), ("這裡", "这里"), ("看著", "看着"), ("頭髮", "头发"), ("什麼", "什么")],
+)
+def test_traditional_and_simplified_chinese_are_one_term(traditional, simplified):
+    assert terms(traditional, "zh") == terms(simplified, "zh") != []
+
+
+def test_folding_any_han_character_twice_changes_nothing_more():
+    once = folded("".join(map(chr, range(0x3400, 0xA000))))
+    assert folded(once) == once
+
+
+@pytest.mark.parametrize(
+    ("code", "tags"),
+    [
+        ("no", "no nb nob nor nb-NO"),
+        ("jv", "jv jav jw"),
+        ("tl", "tl tgl fil fil-PH"),
+        ("he", "he iw heb"),
+        ("id", "id in ind"),
+        ("zh", "zh cmn chi zh-Hant"),
+        (None, "und mul zxx sdh forced"),
+    ],
+)
+def test_every_name_of_a_language_gives_one_code(code, tags):
+    assert {language_code(tag) for tag in tags.split()} == {code}
+
+
+def test_norwegian_has_spacys_tables_under_whispers_name():
+    words = "Vi skal se på demningen og hva den gjør for dem som bor her, men det er ikke noe å være redd for"
+    assert guess_language(words.split()) == "no"
+    assert terms("og bilene", "no") == ["bil"]
