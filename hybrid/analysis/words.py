@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Callable
-from contextlib import closing
 
 import numpy as np
 
@@ -13,11 +12,9 @@ from hybrid.language.scripts import join_words
 from hybrid.language.tables import guess_language
 from hybrid.language.tagger import tagged_lemmas
 from hybrid.language.windows import windows
-from hybrid.media.audio import mono, stereo_runs
-from hybrid.media.container import Media
-from hybrid.media.sound import RATE, Sound
 from hybrid.media.subtitles import subtitle_transcripts
-from hybrid.modalities.speech.recognise import identify_language, recognise
+from hybrid.media.tracks import sound_tracks
+from hybrid.modalities.speech.listening import SpeechOptions, listen
 
 PASSAGE_WORDS = 60
 
@@ -30,15 +27,10 @@ def find_words(
     tracks = _subtitle_tracks(job, info, lambda: advance(0.0), problems)
     may_listen = info.has_sound and "speech" not in settings.skip
     whole = [track for track in tracks if track.spoken] or ([] if info.has_sound else tracks)
-    if whole:
-        spoken = settings.language
-        if spoken is None and may_listen and len({track.language for track in whole}) > 1:
-            with closing(_sound(job, advance, problems)) as sound:
-                spoken = identify_language(sound, sound.voice(kit.voice.chances, lambda: advance(0.0)), kit)
-        transcript = max(whole, key=lambda track: track.language == spoken)
-    elif may_listen:
-        with closing(_sound(job, advance, problems)) as sound:
-            transcript = recognise(sound, kit, advance)
+    if may_listen:
+        transcript = _fullest(job, tracks, kit, advance, problems)
+    elif whole:
+        transcript = whole[0]
     elif info.has_sound:
         return None
     else:
@@ -57,17 +49,24 @@ def _subtitle_tracks(job: Job, info: MediaInfo, alive: Callable[[], None], probl
     return tracks
 
 
-def _sound(job: Job, advance: Callable[[float], None], problems: list[str]) -> Sound:
-    with Media(job.path) as media:
-        stream = media.sound_stream(job.settings.audio_track)
-
-        def samples(time: float, run: np.ndarray) -> tuple[float, np.ndarray]:
-            advance(0.0)
-            return time, mono(run)
-
-        sound = Sound(samples(*run) for run in stereo_runs(media, stream, RATE))
-        problems += map(str, media.problems(stream, sound.length / 100))
-        return sound
+def _fullest(
+    job: Job, subtitles: list[Transcript], kit: Kit, advance: Callable[[float], None], problems: list[str]
+) -> Transcript:
+    """All that is said, under the language and source of its largest part."""
+    settings, tracks = job.settings, sound_tracks(job.path, lambda: advance(0.0))
+    names = kit.names["parakeet"], kit.names["whisper"]
+    options = SpeechOptions(settings.asr or "auto", settings.language, settings.audio_track, *names)
+    try:
+        heard = list(listen(tracks, subtitles, options, kit, advance))
+    finally:
+        for track in tracks:
+            track.close()
+    problems += [str(problem) for one in heard for problem in one.problems if problem.is_loss]
+    parts = [one for at, one in enumerate(subtitles) if at not in heard[0].translations][:1]
+    parts += [transcript for one in heard for transcript in one.transcripts]
+    nothing = Transcript([], "", "whisper" if settings.asr == "whisper" else "parakeet")
+    words = sorted((word for part in parts for word in part.words), key=lambda word: word.start)
+    return dataclasses.replace(max(parts, key=lambda part: len(part.words), default=nothing), words=words, track=None)
 
 
 def embed_passages(transcript: Transcript, kit: Kit, advance: Callable[[float], None]) -> Passages:

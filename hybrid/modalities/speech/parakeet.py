@@ -3,9 +3,8 @@
 import numpy as np
 from tokenizers import Tokenizer
 
-from hybrid.base.records import Word
 from hybrid.media.sound import RATE, mel_power
-from hybrid.modalities.speech.tokens import words_of
+from hybrid.modalities.speech.tokens import Recognised, TimedToken, words_of
 from hybrid.models.runtime import Model, Runtime
 
 LANGUAGES = frozenset("bg cs da de el en es et fi fr hr hu it lt lv mt nl pl pt ro ru sk sl sv uk".split())
@@ -21,7 +20,7 @@ class Parakeet:
         self.model = Model("parakeet", name, runtime)
         self._tokenizer = Tokenizer.from_file(str(self.model.folder / "tokenizer.json"))
 
-    def transcribe(self, samples: np.ndarray, language: str) -> list[Word]:
+    def transcribe(self, samples: np.ndarray, language: str) -> Recognised:
         frames = self.model.network("encoder")(self._features(samples)[None])[0][0]
         return words_of(self._decode(frames), self._tokenizer, len(samples) / RATE)
 
@@ -31,14 +30,14 @@ class Parakeet:
         features: np.ndarray = (mel - mel.mean(0)) / (mel.std(0, ddof=1) + 1e-5)
         return features.astype(np.float32)
 
-    def _decode(self, frames: np.ndarray) -> list[tuple[int, float, float]]:
+    def _decode(self, frames: np.ndarray) -> list[TimedToken]:
         """Greedily, each step names a token, or a blank, and how many frames to move on. A guess gives none."""
         facts, step = self.model.facts, self.model.network("step")
         blank, lookahead = facts["blank"], facts["lookahead"]
         padded = np.pad(frames, ((0, lookahead), (0, 0)))
         state, token = np.zeros(facts["state"], np.float32), blank
-        tokens: list[tuple[int, float, float]] = []
-        at, stayed, sureness = 0, 0, 0.0
+        tokens: list[TimedToken] = []
+        at = stayed = 0
         while at < len(frames):
             base = at
             advanced, logits, lengths = step(np.array([token]), state, padded[base : base + lookahead])
@@ -48,10 +47,10 @@ class Parakeet:
                 if chosen == blank:
                     at, stayed = at + max(length, 1), 0
                     continue
-                tokens.append((chosen, at * _FRAME_SECONDS, (at + max(length, 1)) * _FRAME_SECONDS))
-                sureness += 1 / float(np.exp(logits[at - base] - logits[at - base, chosen]).sum())
+                chance = 1 / float(np.exp(logits[at - base] - logits[at - base, chosen]).sum())
+                tokens.append(TimedToken(chosen, at * _FRAME_SECONDS, (at + max(length, 1)) * _FRAME_SECONDS, chance))
                 stayed = 0 if length else stayed + 1
                 at += length or stayed >= _MOST_TOKENS_IN_A_FRAME
                 state, token = advanced, chosen
                 break
-        return tokens if sureness >= _LEAST_SURE * len(tokens) else []
+        return tokens if sum(token.chance for token in tokens) >= _LEAST_SURE * len(tokens) else []

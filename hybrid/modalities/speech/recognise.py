@@ -1,86 +1,161 @@
-"""Choosing a language and a recogniser for a recording's sound, and running it."""
+"""Hearing one piece of a sound track, in whichever languages it holds.
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from typing import Protocol
+Asking Whisper for the language of every phrase would cost half as much again. So a piece is first heard in its
+track's main language, and Whisper is asked only where that went badly: a recogniser that meets another language
+falls silent, grows unsure, or writes that language's words.
+"""
+
+from itertools import groupby
+from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
-from hybrid.base.records import Transcript, Word
-from hybrid.language.tables import stop_words
+from hybrid.base.records import Word
+from hybrid.language.codes import alike
+from hybrid.language.tables import guess_language, stop_words
 from hybrid.media.sound import Piece, Sound
+from hybrid.modalities.speech.languages import clear_language, other_language, phrase_languages
 from hybrid.modalities.speech.parakeet import LANGUAGES, Parakeet
+from hybrid.modalities.speech.pieces import phrases_of, pieces_of, wordless
+from hybrid.modalities.speech.recognisers import Recognisers
+from hybrid.modalities.speech.tokens import Recognised
+from hybrid.modalities.speech.voice import voiced_seconds
 from hybrid.modalities.speech.whisper import Verdict, Whisper
-lazy from hybrid.kit import Kit
 
-_MOST_PROBES, _MOST_GLANCES = 8, 3
 _LEAST_VOICE_A_WORD = 0.12  # seconds; with less, the words were made up from a noise
-# Whisper's training data for these was noisy, and it names them for music and noise.
-_HEARD_IN_MUSIC = ("nn", "jw", "cy", "haw", "la", "km", "mi", "sn")
+_LEAST_MISSED = 1.0  # seconds of voice. Shorter ones between words are mostly breaths and hesitations.
+_UNSURE = {"parakeet": 0.7, "whisper": 0.4}
+_MOST_DOUBTS = 2
 
 
-class Recogniser(Protocol):
-    """Each also has `piece_seconds`: its shortest and longest piece, and the shortest gap worth leaving out."""
+class Said(NamedTuple):
+    """Words in one language, by one recogniser."""
 
-    def transcribe(self, samples: np.ndarray, language: str) -> list[Word]:
-        """The words in up to 30 s of sound, timed from its start."""
-
-
-def _verdicts(probes: list[np.ndarray], kit: Kit) -> Iterator[Verdict]:
-    """One for each probe. Those that a glance settles come first, as they may spare a full hearing of the rest."""
-    doubtful = []
-    for samples in probes[:_MOST_GLANCES]:
-        if verdict := kit.whisper.glance(samples):
-            yield verdict
-        else:
-            doubtful.append(samples)
-    yield from (kit.whisper.identify(samples) for samples in doubtful + probes[_MOST_GLANCES:])
+    words: list[Word]
+    language: str
+    source: str
 
 
-def identify_language(sound: Sound, voice: np.ndarray, kit: Kit) -> str | None:
-    """The language of the stretches that sound most like speech; music would give a random answer."""
-    pieces = sound.pieces(voice, 5, Whisper.GLANCE_SECONDS, 3)
-    spoken = [float((voice[piece.first : piece.last] > 0.5).sum()) / 100 for piece in pieces]
-    # Among pieces with enough speech, the golden ratio spreads the probes evenly, starting in the middle.
-    order = sorted(range(len(pieces)), key=lambda n: (-min(spoken[n], 4), (n - len(pieces) // 2) * 0.618034 % 1))
-    votes: dict[str, float] = defaultdict(float)
-    probes = [sound.samples(pieces[n]) for n in [n for n in order[:_MOST_PROBES] if spoken[n] > 0.4] or order[:1]]
-    for speech, languages in _verdicts(probes, kit):
-        language = max(languages, key=languages.__getitem__)
-        if speech > 0.5 and languages[language] > (0.97 if language in _HEARD_IN_MUSIC else 0.7):
-            votes[language] += speech * languages[language] ** 2
-        # One clear probe settles a short file. A long one may open in another language.
-        if votes[language] > (0.6 if len(pieces) < 100 else 1.5):
-            break
-    return max((language for language in votes if votes[language] > 0.25), key=votes.__getitem__, default=None)
+class Missed(NamedTuple):
+    """A voice that gave no words. Unless `is_speech`, it may well be music or noise."""
+
+    piece: Piece
+    is_speech: bool
 
 
-def _half_english(words: list[Word], language: str) -> bool:
-    """Parakeet cannot be told the language, and on poor sound it may translate into English."""
-    english = stop_words("en") - stop_words(language)
-    return sum(word.text.lower().strip(".,?!") in english for word in words) > max(2, 0.12 * len(words))
+class _Attempt(NamedTuple):
+    piece: Piece
+    language: str | None
+    source: str
+    recognised: Recognised
 
 
-def recognise(sound: Sound, kit: Kit, advance: Callable[[float], None]) -> Transcript:
-    settings, voice = kit.settings, sound.voice(kit.voice.chances, lambda: advance(0.0))
-    language = settings.language or identify_language(sound, voice, kit)
-    by_parakeet = settings.asr == "parakeet" or (settings.asr != "whisper" and (language or "en") in LANGUAGES)
-    words: list[Word] = []
-    if pieces := sound.pieces(voice, *(Parakeet if by_parakeet else Whisper).piece_seconds):
-        recogniser: Recogniser = kit.parakeet if by_parakeet else kit.whisper
+class Listener:
+    """Hears one sound track. What it makes of a piece depends on no other piece, so they can be heard in any order."""
 
-        def hear(piece: Piece) -> list[Word]:
-            samples = sound.samples(piece)
-            heard = recogniser.transcribe(samples, language or "en")
-            unsure = settings.asr != "parakeet" and by_parakeet and language not in (None, "en")
-            translated = unsure and _half_english(heard, language or "")
-            if language and translated and next(_verdicts([samples], kit))[1]["en"] < 0.1:
-                heard = kit.whisper.transcribe(samples, language)
-            if voice[piece.first : piece.last].sum(dtype=float) / 100 < _LEAST_VOICE_A_WORD * len(heard):
-                return []
-            return [Word(round(piece.start + w.start, 2), round(piece.start + w.end, 2), w.text) for w in heard]
+    def __init__(self, sound: Sound, voice: np.ndarray, language: str | None, recognisers: Recognisers) -> None:
+        self.sound, self.voice, self.language = sound, voice, language
+        self._recognisers, self._options = recognisers, recognisers.options
 
-        for number, heard in enumerate(kit.map(hear, pieces), 1):
-            words += heard
-            advance(number / len(pieces))
-    return Transcript(words, language or "", "parakeet" if by_parakeet else "whisper")
+    def pieces(self, voice: np.ndarray) -> list[Piece]:
+        recogniser = Parakeet if self._recognisers.name_for(self.language) == "parakeet" else Whisper
+        return pieces_of(self.sound, voice, *recogniser.piece_seconds)
+
+    def hear(self, piece: Piece) -> tuple[list[Said], list[Missed]]:
+        verdicts: dict[Piece, Verdict] = {}
+        first = self._attempt(piece, self.language)
+        attempts, missed = [], []
+        for attempt in [first] if self._options.language else self._by_language(first, verdicts):
+            attempts.append(attempt := self._untranslated(attempt, verdicts))
+            for gap in wordless(self.voice, attempt.piece, attempt.recognised.words, _LEAST_MISSED):
+                for phrase in self._phrases(gap):
+                    attempts.append(again := self._again(phrase, attempt, verdicts))
+                    if not again.recognised.words and voiced_seconds(phrase.of(self.voice)) >= _LEAST_MISSED:
+                        missed.append(Missed(phrase, self._is_speech(phrase, verdicts)))
+        return [self._said(attempt) for attempt in attempts if attempt.recognised.words], missed
+
+    def _attempt(self, piece: Piece, language: str | None, source: str | None = None) -> _Attempt:
+        source = source or self._recognisers.name_for(language)
+        recogniser = self._recognisers.parakeet if source == "parakeet" else self._recognisers.whisper
+        recognised = recogniser.transcribe(self.sound.samples(piece), language or "en").later(piece.start)
+        is_noise = piece.of(self.voice).sum(dtype=float) / 100 < _LEAST_VOICE_A_WORD * len(recognised.words)
+        # Made to hear a language that it lacks, Parakeet spells out the sounds.
+        is_beyond = source == "parakeet" and (language or "en") not in LANGUAGES and not self._options.language
+        if is_noise or (is_beyond and fmean(recognised.chances or [0]) < _UNSURE[source]):
+            recognised = Recognised([], [])
+        return _Attempt(piece, language, source, recognised)
+
+    def _by_language(self, first: _Attempt, verdicts: dict[Piece, Verdict]) -> list[_Attempt]:
+        """`first`, or if it holds another language, an attempt for each run of phrases in one language."""
+        phrases = self._phrases(first.piece)
+        doubts = {phrase: doubt for phrase in phrases if (doubt := self._doubt(phrase, first)) > 0}
+        worst = sorted(doubts, key=doubts.__getitem__, reverse=True)[:_MOST_DOUBTS]
+        asked = phrases if first.recognised.doubts_language else worst
+        if not any(other_language(self._verdict(phrase, verdicts), self.language) for phrase in asked):
+            return [first]
+        languages = phrase_languages([self._verdict(phrase, verdicts) for phrase in phrases], self.language)
+        for at, phrase in enumerate(phrases):
+            # Whisper takes an accent for its language; words that Parakeet is sure of show that it was only that.
+            if first.source == "parakeet" and phrase not in doubts and languages[at] not in LANGUAGES:
+                languages[at] = self.language
+        attempts = []
+        for language, group in groupby(zip(phrases, languages, strict=True), key=lambda pair: pair[1]):
+            run = [phrase for phrase, _ in group]
+            attempts.append(self._attempt(Piece(run[0].first, run[-1].last), language))
+        return attempts
+
+    def _doubt(self, phrase: Piece, attempt: _Attempt) -> float:
+        """Above 0 if a phrase may be in another language than it was heard in, and the higher the likelier."""
+        words, chances, _ = attempt.recognised
+        inside = [at for at, word in enumerate(words) if phrase.first <= 100 * word.start < phrase.last]
+        if gaps := wordless(self.voice, phrase, words, _LEAST_MISSED):
+            return sum(voiced_seconds(gap.of(self.voice)) for gap in gaps)
+        if not inside or voiced_seconds(phrase.of(self.voice)) < _LEAST_MISSED:
+            return 0.0
+        if _reads_as_another([words[at].text for at in inside], attempt.language or "en"):
+            return 1.0
+        return _UNSURE[attempt.source] - fmean(chances[at] for at in inside)
+
+    def _untranslated(self, attempt: _Attempt, verdicts: dict[Piece, Verdict]) -> _Attempt:
+        """Parakeet cannot be told the language, and on poor sound it may translate into English."""
+        if self._options.asr != "auto" or attempt.source != "parakeet" or attempt.language in (None, "en"):
+            return attempt
+        english, words = stop_words("en") - stop_words(attempt.language), attempt.recognised.words
+        count = sum(word.text.lower().strip(".,?!") in english for word in words)
+        if count > max(2, 0.12 * len(words)) and self._verdict(attempt.piece, verdicts).chance("en") < 0.1:
+            return self._attempt(attempt.piece, attempt.language, "whisper")
+        return attempt
+
+    def _again(self, phrase: Piece, around: _Attempt, verdicts: dict[Piece, Verdict]) -> _Attempt:
+        """A second hearing, of a phrase alone, and then by the other recogniser if it is plainly speech."""
+        verdict = self._verdict(phrase, verdicts)
+        language = self._options.language or other_language(verdict, around.language) or around.language
+        attempt = self._attempt(phrase, language)
+        is_left = not attempt.recognised.words and attempt.source == "parakeet" and self._options.asr == "auto"
+        if is_left and self._is_speech(phrase, verdicts):
+            return self._attempt(phrase, language, "whisper")
+        return self._untranslated(attempt, verdicts)
+
+    def _is_speech(self, phrase: Piece, verdicts: dict[Piece, Verdict]) -> bool:
+        verdict = self._verdict(phrase, verdicts)
+        is_long = voiced_seconds(phrase.of(self.voice)) >= 2 * _LEAST_MISSED
+        return is_long and verdict.speech > 0.8 and clear_language(verdict) is not None
+
+    def _phrases(self, piece: Piece) -> list[Piece]:
+        return phrases_of(self.sound, self.voice, piece, Whisper.QUICK_SECONDS)
+
+    def _verdict(self, phrase: Piece, verdicts: dict[Piece, Verdict]) -> Verdict:
+        if phrase not in verdicts:
+            verdicts[phrase] = self._recognisers.whisper.identify_quickly(self.sound.samples(phrase))
+        return verdicts[phrase]
+
+    def _said(self, attempt: _Attempt) -> Said:
+        words, language = attempt.recognised.words, attempt.language
+        if language is None or (attempt.source == "parakeet" and language != self.language):
+            language = guess_language((word.text for word in words), language)
+        return Said(words, language, attempt.source)
+
+
+def _reads_as_another(texts: list[str], language: str) -> bool:
+    return guess_language(texts, language) not in alike(language)

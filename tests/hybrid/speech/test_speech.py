@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import hybrid
-from hybrid.media.sound import RATE, Sound
+from hybrid.media.sound import RATE, Piece, Sound
+from hybrid.modalities.speech.pieces import pieces_of
 from tests.made import SAMPLES, SOUND_RATE, sound_of, write_subtitles, write_video
 
 
@@ -38,9 +39,8 @@ def test_pieces_are_cut_where_it_is_quiet_and_leave_out_silence():
     noise = np.random.default_rng(0).normal(0, 0.1, 40 * RATE).astype(np.float32)
     noise[int(19.8 * RATE) : int(20.2 * RATE)] *= 0.01
     sound = Sound([(100.0, noise)])
-    first, second = sound.pieces(
-        sound.voice(lambda samples: 20 * np.abs(samples[::512]) + 0.2 * (samples[::512] != 0), lambda: None), 16, 26, 2
-    )
+    voice = (sound.power(Piece(0, sound.length)) > 0).astype(np.float16)
+    first, second = pieces_of(sound, voice, 16, 26, 2)
     sound.close()
     assert (first.start, second.start, second.start + second.seconds) == pytest.approx((100, 120, 140), abs=1)
 
