@@ -27,9 +27,10 @@ lazy from hybrid.exporting.pictures import cluster_colour
 lazy from hybrid.formats.captions import captions, cues_of
 lazy from hybrid.formats.tables import csv_text
 lazy from hybrid.formats.textfiles import printable
+lazy from hybrid.library.corrections import Correction
 lazy from hybrid.library.files import File
 lazy from hybrid.library.indexer import IndexReport
-lazy from hybrid.media.outputs import new_file
+lazy from hybrid.media.outputs import check_output, new_file
 lazy from hybrid.media.pictures import pictures_from
 lazy from hybrid.media.playing import play, player_name
 lazy from hybrid.search.results import Results
@@ -47,6 +48,7 @@ __all__ = [
     "Box",
     "Clip",
     "Cluster",
+    "Correction",
     "Example",
     "File",
     "Group",
@@ -67,6 +69,7 @@ __all__ = [
     "UsageError",
     "Word",
     "captions",
+    "check_output",
     "clock",
     "cluster_colour",
     "csv_text",

@@ -3,13 +3,14 @@
 import asyncio
 import gc
 import os
+import signal
 import sys
 import threading
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
-from textual import work
+from textual import events, work
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.content import Content
@@ -20,13 +21,15 @@ from textual.theme import Theme
 
 import hybrid
 from tui.actions import ACTIONS
+from tui.basket import Basket
 from tui.charts import bar
 from tui.engine import Engine
+from tui.keys import KeyQueue
 from tui.meter import Estimate
-from tui.output import file_name, plural
+from tui.output import file_name, plural, say
 from tui.screens.search import SearchScreen
-from tui.screens.searching import WIDE
 from tui.widgets.card import plain
+from tui.widgets.hits_view import WIDE
 from tui.widgets.picture import picture_kind
 from tui.widgets.status_line import StatusLine
 lazy from tui.screens.help import HelpScreen
@@ -58,8 +61,10 @@ class HybridApp(App[None]):
 
     def __init__(self, library: hybrid.Library, paths: Sequence[str] = (), annotate: str | None = None) -> None:
         super().__init__()
-        self.library, self.engine = library, Engine()
-        self.basket: set[tuple[int, float, float]] = set()
+        # Exports have a thread of their own, so that searching goes on.
+        self.library, self.engine, self.exports = library, Engine(self._write_failed), Engine(self._write_failed)
+        self.keys, self.basket = KeyQueue(self, super().on_event), Basket(library, self.engine)
+        self.failed_writes: list[str] = []
         self.problems: dict[str, str] = {}
         self._paths, self._annotate = list(paths), annotate
         self._indexers: list[hybrid.BackgroundIndexer] = []
@@ -69,15 +74,17 @@ class HybridApp(App[None]):
         for theme in (_DARK, _LIGHT):
             self.register_theme(theme)
         saved = library.notebook.preference("theme")
-        self.theme = saved if saved and saved in self.available_themes else _DARK.name
+        self.theme = self._kept_theme = saved if saved and saved in self.available_themes else _DARK.name
 
     def get_default_screen(self) -> Screen[Any]:
         self.search = SearchScreen()
-        self.search.gallery.set_class(bool(self.library.notebook.preference("view")), "list")
+        self.search.hits.gallery.set_class(bool(self.library.notebook.preference("view")), "list")
         return self.search
 
     def on_mount(self) -> None:
-        self.theme_changed_signal.subscribe(self, lambda theme: self._keep_theme(theme.name))
+        self.theme_changed_signal.subscribe(self, self._keep_theme)
+        # Asked for before the first search, so that no hit is shown without its star.
+        self.run_worker(self.basket.load())
         if self._paths:
             self.index(self._paths)
         self.call_after_refresh(self._settle_in)
@@ -85,18 +92,27 @@ class HybridApp(App[None]):
     @work
     async def _settle_in(self) -> None:
         """What the first screen can do without, in the order in which it will be missed."""
-        notebook = self.library.notebook
-        self.search.line.history = await self.engine(notebook.history)
-        self.basket = {(clip.file, clip.start, clip.end) for clip in await self.engine(notebook.basket)}
+        self.search.editor.recall(await self.engine(self.library.notebook.history))
         self.search.on_screen_resume()
         if self._annotate:
             self.search.annotate(self._annotate)
-        self.search.attempt(self.search.learn_words())
-        self.search.attempt(self.engine(self.library.search, "loading the models", 1))
+        self.search.attempt(self.search.searcher.learn_words(), holds=False)
+        self.search.attempt(self.engine(self.library.search, "loading the models", 1), holds=False)
 
-    @work
-    async def _keep_theme(self, name: str) -> None:
-        await self.engine.keep(self.library.notebook.prefer, "theme", name)
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self.keys.put(event)
+        else:
+            await super().on_event(event)
+
+    def _keep_theme(self, theme: Theme) -> None:
+        if theme.name != self._kept_theme:
+            self._kept_theme = theme.name
+            self.engine.write(self.library.notebook.prefer, "theme", theme.name)
+
+    def _write_failed(self, error: Exception) -> None:
+        self.failed_writes.append(cause := str(error) if isinstance(error, hybrid.HybridError) else repr(error))
+        self.tell(f"Not saved. {cause}", "error")
 
     def action_toggle_dark(self) -> None:
         self.theme = (_LIGHT if self.current_theme.dark else _DARK).name
@@ -142,7 +158,7 @@ class HybridApp(App[None]):
         if (step := event.step) is None:
             self._steps.clear()
             self._estimate = Estimate()
-            self.search.look_again()
+            self.search.searcher.look_again()
         else:
             self._steps[step.task] = step
             if step.finished:
@@ -170,6 +186,7 @@ class HybridApp(App[None]):
         for indexer in list(self._indexers):
             indexer.stop()
         self.library.progress = lambda step: None
+        self.exports.finish(1)
         return self.engine.finish(1)
 
 
@@ -183,10 +200,28 @@ def run_app(library: hybrid.Library, paths: Sequence[str], annotate: str | None 
     sys.setswitchinterval(0.001)
     app = HybridApp(library, paths, annotate)
     try:
-        # Unlike App.run, this waits for an export that is still being written.
-        asyncio.run(app.run_async())
+        asyncio.run(_run(app))
     finally:
-        if not app.wind_up():
-            os._exit(0)
-    if app.return_code:
-        raise SystemExit(app.return_code)
+        if app.exports.is_writing:
+            say("Finishing the export…")
+        is_idle = app.wind_up()
+        for cause in dict.fromkeys(app.failed_writes):
+            say(f"hybrid: while the screen was open, something was not saved. {cause}")
+        status = app.return_code or int(bool(app.failed_writes))
+        if not is_idle:
+            os._exit(status)
+    if status:
+        raise SystemExit(status)
+
+
+async def _run(app: HybridApp) -> None:
+    def hung_up() -> None:
+        """The terminal is gone, so nothing can be drawn, but what was done is still written."""
+        app.search.finish()
+        app.wind_up()
+        os._exit(1)
+
+    if sys.platform != "win32":
+        asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, hung_up)
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, app.exit)
+    await app.run_async()

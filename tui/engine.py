@@ -11,9 +11,13 @@ AFTER_THE_KEY = 0.05
 
 
 class Engine:
-    """Calls run one at a time, in order. One whose worker is cancelled before its turn never runs."""
+    """Calls run one at a time, in order. One whose worker is cancelled before its turn never runs.
 
-    def __init__(self) -> None:
+    `failed` is told, on this thread, of a `write` that raised.
+    """
+
+    def __init__(self, failed: Callable[[Exception], object]) -> None:
+        self._failed = failed
         self._thread = ThreadPoolExecutor(1, "engine")
         self._last_write: Future[Any] | None = None
 
@@ -27,6 +31,21 @@ class Engine:
         """For what the user has made: it is queued at once, and written even if they quit straight after."""
         self._last_write = future = self._thread.submit(write, *arguments, **options)
         return self._outcome(future)
+
+    def write[**P](self, write: Callable[P, object], *arguments: P.args, **options: P.kwargs) -> None:
+        """Like `keep`, for when nothing waits for the outcome."""
+
+        def reporting() -> None:
+            try:
+                write(*arguments, **options)
+            except Exception as error:  # whatever it is, the user must hear that their work was not written
+                self._failed(error)
+
+        self._last_write = self._thread.submit(reporting)
+
+    @property
+    def is_writing(self) -> bool:
+        return self._last_write is not None and not self._last_write.done()
 
     def finish(self, seconds: float) -> bool:
         """Waits for every write. Returns whether all else is done within `seconds` too."""

@@ -17,7 +17,9 @@ import hybrid
 
 Row = Mapping[str, Any]
 _TIMES = ("start", "end", "time", "keyframe", "duration", "transition_start", "transition_end")
-_LONGEST_RICH_TABLE = 400
+_LONGEST_RICH_TABLE = 400  # rows; a longer table is printed plainly, since Rich measures every cell
+# What a terminal obeys. Tabs and newlines are left, since a quoted cell holds them and they hide nothing.
+_CONTROLS = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069"
 
 
 def say(message: str) -> None:
@@ -61,10 +63,25 @@ def span(start: float, end: float) -> str:
     return f"{hybrid.clock(start)}–{hybrid.clock(end)}" if end else "still"
 
 
+def _code(found: re.Match[str]) -> str:
+    return f"\\u{ord(found[0]):04x}"
+
+
 def _json(value: object, indent: int | None = None) -> str:
     # JSON escapes the C0 controls itself, but not the rest of what a terminal obeys.
-    text = json.dumps(value, ensure_ascii=False, indent=indent)
-    return re.sub("[\x7f-\x9f\u2028-\u202e\ud800-\udfff]", lambda found: f"\\u{ord(found[0]):04x}", text)
+    return re.sub(f"[{_CONTROLS}\ud800-\udfff]", _code, json.dumps(value, ensure_ascii=False, indent=indent))
+
+
+def write_data(text: str) -> None:
+    """Print a format that has no escapes of its own, such as CSV.
+
+    A pipe often ends in a terminal too, so controls are spelt out there as well. They are spelt as JSON does, so that
+    names that differ stay different, and a program can get them back.
+    """
+    shown, count = re.subn(f"[{_CONTROLS}]", _code, text)
+    sys.stdout.write(shown)
+    if count:
+        say(f"Wrote {plural(count, 'control character')} as text, such as \\u001b. JSON keeps every name exact.")
 
 
 def cell(name: str, value: object) -> str:
@@ -87,8 +104,7 @@ def emit(rows: Sequence[Row], kind: str, table: Callable[[], None] | None = None
             [_json(value) if isinstance(value, dict | list | tuple) else value for value in map(row.get, names)]
             for row in rows
         )
-        text = hybrid.csv_text(names, lines) if names else ""
-        sys.stdout.write("\n".join(map(hybrid.printable, text.split("\n"))) if sys.stdout.isatty() else text)
+        write_data(hybrid.csv_text(names, lines) if names else "")
     elif kind in ("markdown", "latex"):
         sys.stdout.write(hybrid.evaluation.table_text(rows, kind))
     elif table:

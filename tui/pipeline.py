@@ -88,13 +88,15 @@ class Pipeline:
 class History:
     """The pipelines that were settled on, for undo and redo."""
 
-    def __init__(self) -> None:
-        self._states, self._at = [Pipeline()], 0
+    def __init__(self, first: Pipeline | None = None) -> None:
+        self._states, self._at = [first or Pipeline()], 0
 
-    def record(self, pipeline: Pipeline) -> None:
+    def record(self, pipeline: Pipeline) -> int:
+        """Returns how many steps lead to it."""
         if pipeline != self._states[self._at]:
             self._at += 1
             self._states[self._at :] = [pipeline]
+        return self._at
 
     def step(self, direction: int) -> Pipeline:
         self._at = min(max(self._at + direction, 0), len(self._states) - 1)

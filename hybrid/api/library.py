@@ -21,7 +21,7 @@ lazy from hybrid.api.concepts import Concepts
 lazy from hybrid.concepts.neighbours import catch_up
 lazy from hybrid.kit import Kit
 lazy from hybrid.library.catalogue import import_catalogue
-lazy from hybrid.library.corrections import add_correction, corrected
+lazy from hybrid.library.corrections import Correction, add_correction, corrected, read_corrections, remove_correction
 lazy from hybrid.library.derive import current_columns
 lazy from hybrid.library.indexer import IndexReport, analyse_alone, index_paths
 lazy from hybrid.library.snapshot import Snapshot
@@ -209,6 +209,13 @@ class Library:
     def correct(self, wrong: str, right: str, file: int | None = None, time: float | None = None) -> int:
         """Replace misheard words: everywhere, in one file, or once near `time`. Returns how many places changed."""
         return add_correction(self.database, wrong, right, file, time)
+
+    def corrections(self) -> list[Correction]:
+        """The corrections, oldest first."""
+        return read_corrections(self.database)
+
+    def undo_correction(self, id: int) -> None:
+        remove_correction(self.database, id)
 
     def import_catalogue(self, path: str | os.PathLike[str]) -> tuple[int, list[str]]:
         """Attach a table's columns to files. Returns how many files it reached, and the names that matched none."""

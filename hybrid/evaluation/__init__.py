@@ -4,7 +4,7 @@ lazy from hybrid.evaluation.boundaries import score_boundaries
 lazy from hybrid.evaluation.comparison import Comparison, compare
 lazy from hybrid.evaluation.fusion import fuse, pool
 lazy from hybrid.evaluation.judgements import Judgements, read_judgements
-lazy from hybrid.evaluation.judging import JudgingSession
+lazy from hybrid.evaluation.judging import JudgingSession, Verdict
 lazy from hybrid.evaluation.measures import Evaluation, evaluate
 lazy from hybrid.evaluation.methods import METHODS, method_query, run_topics, unseen_only
 lazy from hybrid.evaluation.report import save_report, table_text
@@ -21,6 +21,7 @@ __all__ = [
     "JudgingSession",
     "Run",
     "Topic",
+    "Verdict",
     "compare",
     "evaluate",
     "fuse",

@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -48,21 +48,27 @@ class Judgements:
         """These judgements under the ids that `topics` use, and what was assumed. Ids that never meet are an error."""
         if not topics or topics & self.relevance.keys():
             return self, []
-        rules: dict[str, Callable[[str], str]] = {
-            "without the 1 that NIST puts in front": lambda topic: topic.removeprefix("1").lstrip("0"),
-            "apart from leading zeros": lambda topic: topic.lstrip("0"),
-        }
-        theirs = {topic.lstrip("0"): topic for topic in topics}
-        for wording, rule in reversed(rules.items()):
-            names = {topic: theirs.get(rule(topic), topic) for topic in self.relevance}
-            if (met := topics & set(names.values())) and len(set(names.values())) == len(names):
-                example = next(topic for topic in names if names[topic] in met)
-                note = f"Topic ids were matched {wording}: {example} is taken as {names[example]}."
-                tables = (self.relevance, self.strata, self.items)
-                return Judgements(*(_rekeyed(table, names) for table in tables)), [note]
+        if matched := matched_ids(self.relevance, topics):
+            names, note = matched
+            return Judgements(*(_rekeyed(table, names) for table in (self.relevance, self.strata, self.items))), [note]
         raise UsageError(
             f"No topic is in both the run ({_some(topics)}) and the judgements ({_some(set(self.relevance))})."
         )
+
+
+def matched_ids(judged: Collection[str], topics: Collection[str]) -> tuple[dict[str, str], str] | None:
+    """What `topics` call each `judged` id, and a note on it, if they differ only in how they are written."""
+    rules: dict[str, Callable[[str], str]] = {
+        "apart from leading zeros": lambda topic: topic.lstrip("0"),
+        "without the 1 that NIST puts in front": lambda topic: topic.removeprefix("1").lstrip("0"),
+    }
+    theirs = {topic.lstrip("0"): topic for topic in topics}
+    for wording, rule in rules.items():
+        names = {topic: theirs.get(rule(topic), topic) for topic in judged}
+        example = next((topic for topic in names if names[topic] in topics), None)
+        if example and len(set(names.values())) == len(names):
+            return names, f"Topic ids were matched {wording}: {example} is taken as {names[example]}."
+    return None
 
 
 def _rekeyed(table: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
@@ -101,7 +107,7 @@ def read_judgements(
     judgements = (
         _from_ranges(rows, library() if callable(library) else library)
         if rows and library
-        else _from_lines(text if rows is None else "", path)
+        else judgements_in(text if rows is None else "", path)
     )
     if not judgements.relevance:
         raise UsageError(f"{path}: no judgements found")
@@ -113,7 +119,7 @@ def _grade(text: str) -> int | None:
     return int(value) if value is not None and abs(value) < 1e6 and value == int(value) else None
 
 
-def _from_lines(text: str, path: Path) -> Judgements:
+def judgements_in(text: str, path: Path) -> Judgements:
     judgements, width = Judgements(), 0
     for line, cells in records(text):
         if len(cells) not in (4, 5) or len(cells) != (width := width or len(cells)):

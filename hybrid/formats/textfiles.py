@@ -31,9 +31,13 @@ def read_text(path: Path, limit: int = TABLE_BYTES) -> str:
     return text
 
 
-def decoded(data: bytes) -> str | None:
+def encoding_of(data: bytes) -> str | None:
     """None for bytes that are not text."""
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    return chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+
+
+def decoded(data: bytes) -> str | None:
+    encoding = encoding_of(data)
     return encoding and io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read().replace("\ufeff", "")
 
 

@@ -13,6 +13,18 @@ _PARTS = re.compile(r"(\W*)(.*?)((?:['’]s)?\W*)", re.DOTALL)
 _NEAR_SECONDS = 2.0
 
 
+@dataclasses.dataclass(frozen=True)
+class Correction:
+    """Of one `file` or of all, and of the place nearest `time` or of each. `places` is how many it changes."""
+
+    id: int
+    wrong: str
+    right: str
+    file: int | None
+    time: float | None
+    places: int
+
+
 def _parts(text: str) -> tuple[str, ...]:
     """What leads a word, the word, and its punctuation or possessive."""
     match = _PARTS.fullmatch(text)
@@ -75,3 +87,20 @@ def add_correction(database: Database, wrong: str, correct: str, file: int | Non
             version = database.changed()
             database.many("UPDATE files SET revision = ? WHERE id = ?", ((version, n) for n in counts if counts[n]))
     return sum(counts.values())
+
+
+def read_corrections(database: Database) -> list[Correction]:
+    rules = database.rows("SELECT id, wrong, correct, file, time FROM corrections ORDER BY id")
+    places = [0] * len(rules)
+    for (number,) in database.rows("SELECT id FROM files WHERE words > 0") if rules else ():
+        words = list(transcript.words) if (transcript := read_transcript(database, number)) else []
+        for at, (_, wrong, _, file, time) in enumerate(rules):
+            places[at] += len(_places(words, wrong, time)) if file in (None, number) else 0
+    return [Correction(*rule, places=count) for rule, count in zip(rules, places, strict=True)]  # type: ignore[misc]
+
+
+def remove_correction(database: Database, correction: int) -> None:
+    with database.transaction():
+        if not (found := database.rows("DELETE FROM corrections WHERE id = ? RETURNING file", correction)):
+            raise UsageError(f"There is no correction {correction}.")
+        database.rows("UPDATE files SET revision = ? WHERE id = coalesce(?, id)", database.changed(), found[0][0])

@@ -33,6 +33,7 @@ class Results:
         per_file: int | None,
     ) -> None:
         self.query, self.stages, self.count = query, stages, stages[-1].count
+        self.notes: list[str] = []
         self._snapshot, self._listing, self._per_file = snapshot, listing, per_file
         self._merge = merge and self.is_ranked
         self._moments: list[tuple[int, int, int]] = []

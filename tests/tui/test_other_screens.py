@@ -96,6 +96,36 @@ async def test_themes_are_browsed_mapped_and_searched(library, opened, tmp_path)
         await user.searched("cluster:2")
 
 
+@pytest.mark.parametrize(("keys", "name"), [("e", "cut.otio"), ("bBe", "cut.m3u"), ("ke", "map.png")])
+async def test_a_file_is_replaced_only_after_asking_and_a_recording_never(library, opened, tmp_path, keys, name):
+    (mine := tmp_path / name).write_text("mine")
+    async with opened(library) as user:
+        await user.burst("escape", keys, "backspace", "enter")
+        await user.sees("Write to is empty")
+        await user.burst(str(SAMPLES / "space.mp4"), "enter")
+        await user.sees("never written")
+        await user.burst("\x15", str(mine), "enter")
+        await user.sees("write over it")
+        await user.burst("enter")
+        assert mine.read_bytes() == b"mine"
+        await user.burst("enter", "down", "enter")
+        await user.sees("Wrote")
+    assert mine.read_bytes() != b"mine"
+
+
+async def test_corrections_are_listed_undone_and_made_again(library, opened):
+    library.correct("Chelsea", "[b]Tiddles")
+    library.correct("Pompeii", "Rome", 2, library.search("said:pompeii")[0].time)
+    async with opened(library) as user:
+        await user.burst("escape", "W")
+        await user.sees("Chelsea → [b]Tiddles  everywhere, 1 place", "Pompeii → Rome  in museum.mp4 at 0:")
+        await user.burst("down", "uu")
+        assert library.corrections() == []
+        await user.burst("U", "escape", "/said:chelsea", "enter")
+        await user.sees("1 matching shot")
+    assert [one.right for one in library.corrections()] == ["Rome"]
+
+
 @pytest.mark.parametrize(
     ("name", "size", "keys"),
     [
@@ -145,7 +175,8 @@ def test_in_a_real_terminal(library, tmp_path):
         sees("16 shots")
         tmux("send-keys", "said:coins", "Enter")
         sees("1 matching shot")
-        tmux("send-keys", "C-q")
+        tmux("send-keys", "b", "/", "file:*", "Enter", "b", "Right", "b", "Right", "b", "C-q")
         sees("status 0")
+        assert [clip.file for clip in library.notebook.basket()] == [2, 1, 1, 1]
     finally:
         tmux("kill-server")

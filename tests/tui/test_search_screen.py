@@ -33,9 +33,9 @@ async def test_completion_and_history(library, opened):
         await user.press("tab", "enter")
         await user.searched("concept:astronaut | not file:museum.mp4")
     async with opened(library) as user:
-        await user.until(lambda: user.search.line.history)
+        await user.until(lambda: user.search.editor.line.history)
         await user.press("up", "up")
-        assert user.search.line.value == "concept:astronaut"
+        assert user.search.editor.line.value == "concept:astronaut"
 
 
 async def test_the_papers_beach_search_is_built_stage_by_stage(library, opened):
@@ -44,12 +44,12 @@ async def test_the_papers_beach_search_is_built_stage_by_stage(library, opened):
         for stage in ("concept:sky", "looks:shot3_3", "concept:water"):
             await user.press("a")
             await user.enter(stage)
-            await user.until(lambda: user.app.focused is user.search.gallery)
+            await user.until(lambda: user.app.focused is user.search.hits.gallery)
         first = user.shots()[0]
         await user.press("plus")
         query = f"concept:outdoors | concept:sky | looks:shot3_3 | concept:water | more {first}"
         await user.searched(query)
-        assert dict(user.search.results.ranking(99)) == scores(library, query)
+        assert dict(user.search.hits.results.ranking(99)) == scores(library, query)
         await user.sees(f"concept:sky {library.query('concept:outdoors').count}")
         await user.press("y")
         assert shlex.split(user.app.clipboard) == ["hybrid", "search", "--library", str(library.path), query]
@@ -191,3 +191,17 @@ async def test_what_was_kept_just_before_quitting_is_written(library, opened):
         user.app.engine.keep(time.sleep, 1).close()
         await user.pilot.press("b", "ctrl+q")
     assert [clip.start for clip in library.notebook.basket()] == [5]
+
+
+async def test_a_searchs_notes_stand_above_its_hits(library, opened, monkeypatch):
+    def query(asked, plain=library.query, **options):
+        results = plain(asked, **options)
+        results.notes = ["2 of 3 files have no [b]words on screen"] * ("coins" in str(asked))
+        return results
+
+    monkeypatch.setattr(library, "query", query)
+    async with opened(library, size=(80, 24)) as user:
+        await user.look_for("said:coins")
+        await user.until(lambda: "2 of 3 files have no [b]words on screen" in user.text().split("\n")[2])
+        await user.look_for("said:dawn")
+        await user.until(lambda: "2 of 3" not in user.text())

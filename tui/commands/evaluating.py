@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from itertools import chain
 from typing import Annotated, Any, Literal
 
@@ -12,7 +11,7 @@ import hybrid
 from hybrid import evaluation
 from tui.commands.options import Exact, Force, LibraryPath, OpenLibrary, with_library
 from tui.meter import Meter
-from tui.output import cell, emit, say
+from tui.output import cell, emit, say, write_data
 lazy from tui.charts import show_comparison
 
 Runs = Annotated[list[str], Argument(metavar="RUN...")]
@@ -88,7 +87,7 @@ def run(
             on_all = evaluation.evaluate(judgements, one, ["map"]).overall["map"]
             say(f"map {name} feedback: {on_all:.4f}; on unseen shots: {on_unseen}")
         result = rest if unseen else result
-    sys.stdout.write(result.text())
+    write_data(result.text())
 
 
 def evaluate(
@@ -216,7 +215,7 @@ def fuse(
     library: LibraryPath = None,
 ) -> None:
     """Join saved runs into one, as a query's stages would."""
-    sys.stdout.write(evaluation.fuse([evaluation.read_run(path) for path in runs], by, tag).text())
+    write_data(evaluation.fuse([evaluation.read_run(path) for path in runs], by, tag).text())
 
 
 def pool(
@@ -225,4 +224,4 @@ def pool(
     library: LibraryPath = None,
 ) -> None:
     """Print the runs' top shots as judgements still to be made, for the screen."""
-    sys.stdout.write(evaluation.pool([evaluation.read_run(path) for path in runs], depth).text())
+    write_data(evaluation.pool([evaluation.read_run(path) for path in runs], depth).text())

@@ -1,6 +1,6 @@
 """Teaching a concept: shots are offered one by one, and each answer changes what is offered next."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from PIL import ImageDraw
 from textual import events
@@ -57,26 +57,36 @@ class AnnotateScreen(MomentsPage[str], places=("Labelling", "A moment", "Other s
         async def begin() -> None:
             labels = await self.engine(lambda: self.library.concepts.labels_by_shot(self._concept))
             self._labels = {shot: (label.present, label.box) for shot, label in labels.items()}
-            await self._offer(0)
+            await self._offer(anew=True)
 
         self.attempt(begin())
 
     def badge(self, hit: hybrid.Hit) -> Content:
         return GRADES[self._labels[hit.shot][0]] if hit.shot in self._labels else Content()
 
-    async def _offer(self, kept: int) -> None:
-        """Keep the first so many offers, and choose those after them anew."""
+    async def _offer(self, *, anew: bool, holds: bool = True) -> None:
+        """Choose the offers after the one in view again, or all of them `anew`."""
         if (order := self._order) == "all":
             results = await self.engine(self.library.query, "file:*")
             self._gallery.show(Pages(results.hits, results.count))
         else:
             proposed = await self.engine(self.library.concepts.proposals, self._concept, _AHEAD + 1, order)
-            # The shot in view never changes under the user's eyes.
-            staying = self._offered[: max(kept, self._gallery.cursor + 1) if kept else 0]
-            self._offered = staying + [hit for hit in proposed if hit.shot not in {old.shot for old in staying}]
-            pages = await self.engine(self._gallery.preload, Pages.of(self._offered), self._gallery.in_view)
-            self._gallery.show(pages, self._gallery.cursor if kept else 0)
+            cursor = None
+            # The shot in view never changes under the user's eyes, nor under keys that are on their way.
+            while cursor != self._gallery.cursor:
+                cursor = self._gallery.cursor
+                staying = [] if anew else self._offered[: cursor + 1]
+                offered = staying + [hit for hit in proposed if hit.shot not in {old.shot for old in staying}]
+                pages = await self.engine(self._gallery.preload, Pages.of(offered), self._gallery.in_view)
+                if not holds:
+                    await self.hub.keys.emptied()
+            self._offered = offered
+            self._gallery.show(pages, 0 if anew else self._gallery.cursor)
         self._tally()
+
+    async def _offer_and_advance(self) -> None:
+        await self._offer(anew=False)
+        self._gallery.go_to(self._gallery.cursor + 1)
 
     def _tally(self) -> None:
         answers = [present for present, _ in self._labels.values()]
@@ -101,23 +111,23 @@ class AnnotateScreen(MomentsPage[str], places=("Labelling", "A moment", "Other s
     def action_label(self, present: bool | None) -> None:
         if not (hit := self.hit):
             return
-        proposed = self._order != "all" and any(answer for answer, _ in self._labels.values())
+        proposed = self._order != "all" and self._is_taught
         box, origin = self._box if present else None, "confirmed" if proposed else "given"
         self._labels.pop(hit.shot, None)
         self._labels |= {} if present is None else {hit.shot: (present, box)}
         self._untrained = True
-        self.attempt(
-            self.engine.keep(self.library.concepts.label, self._concept, [hit.shot], present, origin=origin, box=box)
-        )
+        self.engine.write(self.library.concepts.label, self._concept, [hit.shot], present, origin=origin, box=box)
+        ran_out = present is not None and self._gallery.cursor + 1 == self._gallery.pages.total
         self._gallery.go_to(self._gallery.cursor + (present is not None))
         self._tally()
         if self._order != "all":
-            self.attempt(self._offer(self._gallery.cursor + 1), "offers")
+            offering = self._offer_and_advance() if ran_out else self._offer(anew=False, holds=False)
+            self.attempt(offering, "offers", holds=ran_out)
 
     def action_order(self) -> None:
         orders = list(_ORDERS)
         self._order = orders[(orders.index(self._order) + 1) % len(orders)]
-        self.attempt(self._offer(0), "offers")
+        self.attempt(self._offer(anew=True), "offers")
 
     def action_region(self) -> None:
         async def pick(shot: str) -> None:
@@ -165,22 +175,33 @@ class AnnotateScreen(MomentsPage[str], places=("Labelling", "A moment", "Other s
         self.attempt(choose())
 
     async def _train(self, method: str | None) -> None:
-        concepts = self.library.concepts
-        if method is None:
-            known = next(row["detector"] for row in await self.engine(concepts.all) if row["name"] == self._concept)
-            method = known if known in _METHODS else "linear"
         self._untrained = False
-        facts = await self.engine(concepts.train, self._concept, method)
+        facts = await self.engine.keep(self._trained, method)
         checked = f" Its average precision on other files is {facts['validity']:.2f}." if facts["validity"] else ""
         self.hub.tell(f"Trained {self._concept} on {facts['positives']} yes and {facts['negatives']} no.{checked}")
 
+    def _trained(self, method: str | None) -> dict[str, Any]:
+        """With no method, by the one that the concept has."""
+        concepts = self.library.concepts
+        method = method or next(row["detector"] for row in concepts.all() if row["name"] == self._concept)
+        return concepts.train(self._concept, method if method in _METHODS else "linear")
+
+    @property
+    def _is_taught(self) -> bool:
+        return any(present for present, _ in self._labels.values())
+
+    def on_unmount(self) -> None:
+        """Quitting from here trains too, or the new labels would never count."""
+        if self._is_taught and self._untrained:
+            self.engine.write(self._trained, None)
+
     def action_back(self) -> None:
         async def leave() -> None:
-            taught = any(present for present, _ in self._labels.values())
             try:
-                if taught and self._untrained:
+                if self._is_taught and self._untrained:
                     await self._train(None)
-            finally:
-                self.dismiss(f"concept:{self._concept}" if taught else None)
+            except hybrid.HybridError as error:
+                self.hub.tell(str(error), "error")
+            self.dismiss(f"concept:{self._concept}" if self._is_taught else None)
 
         self.attempt(leave(), "leaving")

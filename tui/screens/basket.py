@@ -5,8 +5,9 @@ from textual.widgets import Footer, Label
 
 import hybrid
 from tui.output import plural
+from tui.parts.saving import export
 from tui.screens.base import MomentsPage
-from tui.screens.dialogs import Choose
+from tui.screens.dialogs import agreed
 from tui.widgets.card import plain
 from tui.widgets.gallery import Gallery, Pages
 from tui.widgets.status_line import StatusLine
@@ -27,14 +28,16 @@ class BasketScreen(MomentsPage[None], places=("A moment", "Basket", "Other scree
 
     async def _fill(self) -> None:
         self._hits = [
-            hybrid.Hit(rank, "", clip.path, clip.start, clip.end, clip.time, 0, {}, "", file=clip.file)
-            for rank, clip in enumerate(await self.engine(self.library.notebook.basket), 1)
+            hybrid.Hit(
+                rank, "", clip.path, clip.start, clip.end, clip.time, 0, {}, "", file=clip.file, track=clip.track
+            )
+            for rank, clip in enumerate(await self.hub.basket.load(), 1)
         ]
         self._gallery.show(Pages.of(self._hits))
         self.on_screen_resume()
 
     def _kept(self) -> list[hybrid.Hit]:
-        return [hit for hit in self._hits if (hit.file, hit.start, hit.end) in self.hub.basket]
+        return [hit for hit in self._hits if hit in self.hub.basket]
 
     def on_screen_resume(self) -> None:
         self._gallery.redraw()
@@ -42,21 +45,25 @@ class BasketScreen(MomentsPage[None], places=("A moment", "Basket", "Other scree
         length = f"{plural(len(kept), 'moment')}, {hybrid.clock(sum(hit.end - hit.start for hit in kept))} in all"
         self._status.say(plain(length if self._hits else "It is empty. Press b on a hit to keep it."))
 
+    def action_collect(self) -> None:
+        super().action_collect()
+        # One that is put back has its old place, as shown, not the last.
+        self.hub.basket.arrange(self._hits)
+
     def action_shift(self, step: int) -> None:
         if 0 <= (to := self._gallery.cursor + step) < len(self._hits):
             self._hits.insert(to, self._hits.pop(to - step))
-            self.attempt(self.engine.keep(self.library.notebook.arrange, self._kept()))
+            self.hub.basket.arrange(self._hits)
             self._gallery.show(Pages.of(self._hits), to)
 
     def action_export(self) -> None:
-        self.export(self._kept(), "basket.mp4")
+        self.attempt(export(self, self._kept(), "basket.mp4"))
 
     def action_empty(self) -> None:
         async def empty() -> None:
-            choices = {"keep": "leave it as it is", "empty": "take every moment out"}
-            if await self.app.push_screen_wait(Choose("Empty the basket?", choices)) == "empty":
-                await self.engine(lambda: list(map(self.library.notebook.discard, self._hits)))
-                self.hub.basket.clear()
+            if await agreed(self.app, "Empty the basket?", "empty", "take every moment out"):
+                for hit in self._kept():
+                    self.hub.basket.toggle(hit)
                 await self._fill()
 
         self.attempt(empty())

@@ -28,9 +28,9 @@ class Column(Gallery):
 
 
 class CompareScreen(MomentsPage[str], places=("A moment", "Compare", "Other screens")):
-    def __init__(self, need: evaluation.Topic, grades: Mapping[str, int] | None) -> None:
+    def __init__(self, need: evaluation.Topic, grades: Mapping[str, int]) -> None:
         super().__init__()
-        self._need, self._grades = need, dict(grades or {})
+        self._need, self._grades = need, dict(grades)
         self._columns = {name: Column(self.library, self.engine, card_width=999) for name in evaluation.METHODS}
         self._heads = {name: Static(name.upper(), classes="method") for name in evaluation.METHODS}
         self._queries: dict[Column, str] = {}

@@ -1,9 +1,10 @@
 """Small questions: some lines of text, or one of some choices."""
 
 from collections.abc import Callable, Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from textual.app import ComposeResult
+from textual import work
+from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
@@ -13,6 +14,7 @@ from textual.widgets.option_list import Option
 
 import hybrid
 from tui.completion import paths_like
+from tui.keys import HOLDS_KEYS
 from tui.widgets.card import plain
 
 
@@ -67,7 +69,7 @@ class Ask(ModalScreen[list[str] | None]):
             if not answers[0]:
                 raise hybrid.UsageError(f"{next(iter(self._inputs))} is empty.")
             self._check(*answers)
-        except hybrid.HybridError as error:
+        except (hybrid.HybridError, OSError) as error:
             self._note.update(plain(str(error), "$text-error"))
         else:
             self.dismiss(answers)
@@ -102,7 +104,18 @@ class Choose(ModalScreen[str | None]):
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.dismiss(self._names[event.option_index])
 
-    def action_forget(self) -> None:
-        if self._forget and (at := self._list.highlighted) is not None:
+    @work(name=HOLDS_KEYS)
+    async def action_forget(self) -> None:
+        at = self._list.highlighted
+        if (
+            self._forget
+            and at is not None
+            and await agreed(self.app, f"Forget {self._names[at]}?", "forget", "for good")
+        ):
             self._forget(self._names.pop(at))
             self._list.remove_option_at_index(at)
+
+
+async def agreed(app: App[Any], question: str, verb: str, explanation: str) -> bool:
+    """Before something is lost. Enter alone says no."""
+    return await app.push_screen_wait(Choose(question, {"keep": "leave it as it is", verb: explanation})) == verb

@@ -70,11 +70,13 @@ class FramesScreen(Page[None], places=("Frames", "Other screens")):
         """No time at all is the next frame, and next to none the frame before."""
         self._playing = False
         target = self.position + seconds if abs(seconds) >= 1 else self._shown[not seconds] + (seconds or 1e-3)
-        self.attempt(self._show(target), "frames")
+        # A step of one frame counts from the frame that is shown, so the next key has to wait for it.
+        self.position = min(max(target, 0), self._file.info.duration)
+        self.attempt(self._show(target), "frames", holds=abs(seconds) < 1)
 
     def action_pause(self) -> None:
         self._playing = not self._playing
-        self.attempt(self._play() if self._playing else self._show(self.position), "frames")
+        self.attempt(self._play() if self._playing else self._show(self.position), "frames", holds=False)
 
     async def _play(self) -> None:
         origin = time.monotonic() - self.position

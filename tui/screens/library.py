@@ -1,7 +1,5 @@
 """What the library holds, what went wrong, and a way to add more."""
 
-import os
-
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.content import Content
@@ -27,8 +25,8 @@ class LibraryScreen(Page[None], places=("Library", "Other screens")):
         yield from (VerticalScroll(self._text, classes="prose"), StatusLine(), Footer(compact=True))
 
     def on_mount(self) -> None:
-        self.attempt(self._fill(), "facts")
-        self.set_interval(2, lambda: self.attempt(self._fill(), "facts") if self.hub.indexing else None)
+        self.attempt(self._fill(), "facts", holds=False)
+        self.set_interval(2, lambda: self.attempt(self._fill(), "facts", holds=False) if self.hub.indexing else None)
 
     async def _fill(self) -> None:
         facts, troubles = readable_status(await self.engine(self.library.status)), await self.engine(self._troubles)
@@ -45,7 +43,7 @@ class LibraryScreen(Page[None], places=("Library", "Other screens")):
 
     def action_add(self) -> None:
         def exists(path: str) -> None:
-            if not os.path.exists(os.path.expanduser(path)):
+            if not hybrid.given_path(path).exists():
                 raise hybrid.UsageError(f"There is no {path}.")
 
         async def ask() -> None:

@@ -1,129 +1,153 @@
-"""What can be done from the search screen."""
+"""The search screen. It lays out its parts, passes messages between them, and opens the other screens."""
 
-import shlex
-
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
 from textual.suggester import SuggestFromList
+from textual.widgets import Footer, Label
 
 import hybrid
-from tui.output import plural
+from hybrid import evaluation
+from tui.parts.correcting import correct
+from tui.parts.editor import QueryEditor
+from tui.parts.judging import Judging
+from tui.parts.saved_searches import SavedSearches
+from tui.parts.saving import export
+from tui.parts.searcher import Searcher
 from tui.pipeline import Pipeline
-from tui.screens.dialogs import Ask, Choose
-from tui.screens.judging import Judging
+from tui.screens.base import MomentsPage
+from tui.screens.dialogs import Ask
+from tui.widgets.hits_view import HitsView
+from tui.widgets.stage_bar import StageBar
+lazy from hybrid import Hit
 lazy from tui.screens.annotate import AnnotateScreen
 lazy from tui.screens.basket import BasketScreen
-lazy from tui.screens.clusters import ClustersScreen
 lazy from tui.screens.compare import CompareScreen
+lazy from tui.screens.corrections import CorrectionsScreen
 lazy from tui.screens.library import LibraryScreen
+lazy from tui.screens.themes import ThemesScreen
 
-_EXPORTED = 20
+_EXPORTED = 20  # as many as `hybrid export` takes
 
 
-class SearchScreen(Judging, places=("Judging", "A moment", "Search")):
-    def action_edit_query(self) -> None:
-        self.history.record(self.pipeline)
-        self.set_focus(self.line)
-        self.line.select_all()
+class SearchScreen(MomentsPage[None], places=("Judging", "A moment", "Search")):
+    AUTO_FOCUS = "QueryLine"
 
-    def action_add_stage(self) -> None:
-        self.history.record(self.pipeline)
-        self.set_focus(self.line)
-        self.line.action_end()
-        self.line.insert_text_at_cursor(" | " if self.line.value.strip() else "")
+    def __init__(self) -> None:
+        super().__init__()
+        self.editor: QueryEditor = QueryEditor(lambda: self.searcher.search())
+        self.hits = HitsView(self.library, self.engine)
+        self.searcher: Searcher = Searcher(self, self.editor, self.hits)
+        self.judging = Judging(self, self.editor, self.hits, self.searcher)
+        saved = SavedSearches(self, self.editor, self.searcher)
+        self.take_actions_of(self.editor, self.hits, self.searcher, saved, self.judging)
 
-    def action_focus_stages(self) -> None:
-        self.set_focus(self.stages)
+    def compose(self) -> ComposeResult:
+        with Horizontal(id="ask"):
+            yield Label("hybrid", id="brand")
+            yield self.editor.line
+        yield from (self.editor.mistake, self.judging.bar, self.editor.stages, self.searcher.notes, self.hits)
+        yield from (self.searcher.status, self.editor.menu, Footer(compact=True, show_command_palette=False))
+
+    def on_mount(self) -> None:
+        self.editor.stages.show(self.editor.pipeline)
+        self.call_after_refresh(self.searcher.begin)
+        self.set_interval(1, self.searcher.follow_library)
+
+    def on_unmount(self) -> None:
+        self.finish()
+
+    def finish(self) -> None:
+        """Queue what would otherwise go with the screen: the judging, and a search that was built with keys."""
+        self.judging.finish()
+        if not self.judging.session and (text := self.editor.pipeline.text) not in ("", *self.editor.draft.queries):
+            self.engine.write(self.library.notebook.remember, text)
+
+    @property
+    def hit(self) -> Hit | None:
+        return self.hits.hit
+
+    def badge(self, hit: Hit) -> Content:
+        return self.judging.badge(hit) + super().badge(hit)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return self.judging.session is not None or action not in ("judge", "topic", "pool")
+
+    def on_input_changed(self) -> None:
+        self.searcher.typed()
+
+    def on_input_submitted(self) -> None:
+        self.judging.leave_pool()
+        self.searcher.entered()
+
+    def on_query_line_left(self) -> None:
+        self.searcher.left_the_line()
+
+    def on_stage_bar_edited(self, event: StageBar.Edited) -> None:
+        self.editor.adopt(event.pipeline)
+
+    def on_gallery_selected(self) -> None:
+        self.searcher.say_where()
 
     def action_refine(self, way: str) -> None:
         if not (hit := self.hit):
             return
+        pipeline = self.editor.pipeline
         if way in ("more", "less"):
-            self.adopt(self.pipeline.with_feedback(way, hit.shot))
+            self.editor.adopt(pipeline.with_feedback(way, hit.shot))
         else:
-            self.adopt(self.pipeline.added(hybrid.Stage("new", hybrid.Term(way, (hybrid.Example(hit.shot),)))))
-
-    def action_undo(self) -> None:
-        self.history.record(self.pipeline)
-        self.restore(self.history.step(-1))
-
-    def action_redo(self) -> None:
-        self.restore(self.history.step(1))
-
-    def action_neighbour(self, step: int) -> None:
-        if not self.preview.display:
-            self.action_preview()
-        self.preview.step(step)
+            self.editor.adopt(pipeline.added(hybrid.Stage("new", hybrid.Term(way, (hybrid.Example(hit.shot),)))))
 
     def action_view(self) -> None:
-        self.gallery.toggle_view()
-        self.attempt(self.engine.keep(self.library.notebook.prefer, "view", "list" * self.gallery.has_class("list")))
-
-    def action_group(self) -> None:
-        self.by_file = not self.by_file
-        self.search()
-
-    def action_copy(self) -> None:
-        words = ["hybrid", "search", "--library", str(self.library.path), *["--group", "file"] * self.by_file]
-        query = str(self.pipeline.query)
-        command = shlex.join([*words, *["--"] * query.startswith("-"), query])
-        self.app.copy_to_clipboard(command)
-        self.hub.tell(f"Copied: {command}")
-
-    def action_save(self) -> None:
-        async def save(text: str) -> None:
-            if answers := await self.app.push_screen_wait(Ask("Save the search", {"Name": ""}, note=text)):
-                await self.engine.keep(self.library.notebook.save, answers[0], text)
-                self.hub.tell(f"Saved. Press o to open {answers[0]} again.")
-
-        self.attempt(save(str(self.pipeline.query)))
-
-    def action_open(self) -> None:
-        async def choose() -> None:
-            notebook = self.library.notebook
-            if not (saved := await self.engine(notebook.searches)):
-                raise hybrid.UsageError("No search has been saved yet. Press S to save this one.")
-            choosing = Choose(
-                "Saved searches", saved, forget=lambda name: self.attempt(self.engine.keep(notebook.forget, name))
-            )
-            if name := await self.app.push_screen_wait(choosing):
-                self.adopt(Pipeline().typed(saved[name]))
-
-        self.attempt(choose())
+        self.hits.gallery.toggle_view()
+        self.engine.write(self.library.notebook.prefer, "view", "list" * self.hits.gallery.has_class("list"))
 
     def action_correct(self) -> None:
-        async def correct(hit: hybrid.Hit) -> None:
-            asked = " ".join(hit.snippet[start:end] for start, end in hit.marks[:1]).strip(".,;:!?")
-            fields, heard = {"Heard as": asked, "Should be": ""}, SuggestFromList(hit.snippet.split())
-            answers = await self.app.push_screen_wait(Ask("Correct a word", fields, note=hit.snippet, suggester=heard))
-            choices = {"here": "only this once", "everywhere": "in every transcript, also of files added later"}
-            if answers and (where := await self.app.push_screen_wait(Choose("Where?", choices))):
-                file, time = (hit.file, hit.time) if where == "here" else (None, None)
-                count = await self.engine.keep(self.library.correct, answers[0], answers[1], file, time)
-                self.hub.tell(f"Corrected {plural(count, 'place')}.", "information" if count else "warning")
-                self.search(self.gallery.cursor)
+        async def ask(hit: Hit) -> None:
+            if await correct(self, hit):
+                self.searcher.refresh()
 
         if hit := self.hit:
-            self.attempt(correct(hit))
+            self.attempt(ask(hit))
 
     def action_export(self) -> None:
         async def gather(results: hybrid.Results) -> None:
-            self.export([hit for hit in await self.engine(results.hits, _EXPORTED) if hit.match], "hits.mp4")
+            await export(self, [hit for hit in await self.engine(results.hits, _EXPORTED) if hit.match], "hits.mp4")
 
-        if self.results:
-            self.attempt(gather(self.results))
+        if self.hits.results:
+            self.attempt(gather(self.hits.results))
 
     def search_for(self, text: str | None) -> None:
         if text:
-            self.adopt(Pipeline().typed(text))
-            self.action_focus_results()
+            self.editor.adopt(Pipeline().typed(text))
+            self.searcher.search(holds=True)
+            self.hits.action_focus_results()
 
     def action_basket(self) -> None:
         self.app.push_screen(BasketScreen())
 
-    def action_compare(self) -> None:
-        self.app.push_screen(CompareScreen(self.need(), self.session.grades if self.session else None), self.search_for)
+    def action_corrections(self) -> None:
+        self.app.push_screen(CorrectionsScreen())
 
-    def action_clusters(self) -> None:
-        self.app.push_screen(ClustersScreen(), self.search_for)
+    def action_compare(self) -> None:
+        self.app.push_screen(CompareScreen(self._need(), self.judging.grades), self.search_for)
+
+    def _need(self) -> evaluation.Topic:
+        """The topic in hand, or else one made of the query's words and examples, or of the selected shot."""
+        if self.judging.session:
+            return self.judging.session.topic
+        query = self.editor.pipeline.query
+        terms = hybrid.terms_of(query.stages[0])
+        text = " ".join(
+            term.text
+            for term in terms
+            if term.text and term.field != "cluster" and not hybrid.CHANNELS[term.field].is_filter
+        )
+        examples = [example for term in hybrid.terms_of(query) for example in term.examples]
+        return evaluation.Topic("", text, tuple(examples or ([hybrid.Example(self.hit.shot)] if self.hit else [])))
+
+    def action_themes(self) -> None:
+        self.app.push_screen(ThemesScreen(), self.search_for)
 
     def action_library(self) -> None:
         self.app.push_screen(LibraryScreen())
@@ -131,9 +155,9 @@ class SearchScreen(Judging, places=("Judging", "A moment", "Search")):
     def action_annotate(self) -> None:
         async def choose() -> None:
             fields = {"Concept, old or new": "", "What it looks like (optional)": ""}
-            asking = Ask("Teach a concept", fields, suggester=SuggestFromList(self.line.concepts))
+            asking = Ask("Teach a concept", fields, suggester=SuggestFromList(self.editor.line.concepts))
             if answers := await self.app.push_screen_wait(asking):
-                self.annotate(await self.engine(lambda: self.library.concepts.add(answers[0], answers[1])))
+                self.annotate(await self.engine.keep(lambda: self.library.concepts.add(answers[0], answers[1])))
 
         self.attempt(choose())
 

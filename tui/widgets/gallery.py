@@ -3,9 +3,10 @@
 import asyncio
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import ClassVar
 
-from textual import events, work
+from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
@@ -13,6 +14,7 @@ from textual.widget import Widget
 
 import hybrid
 from tui.engine import AFTER_THE_KEY, Engine
+from tui.keys import HOLDS_ALL_BUT_MOVES, HOLDS_KEYS
 from tui.widgets.card import Card, Tile
 from tui.widgets.picture import still_of
 lazy from hybrid import Hit
@@ -20,6 +22,7 @@ lazy from hybrid import Hit
 Fetch = Callable[[int, int], "Sequence[Hit]"]
 _FARTHEST_JUMP = 2000
 _MOST_HELD = 400
+_DRIFT = 50  # hits by which one more file is expected to move a shot, at most; a guess
 
 
 class Pages:
@@ -46,6 +49,17 @@ class Pages:
         if len(hits) < count:
             # Merged hits are fewer than their shots, and only reading on shows by how many.
             self.total = first + len(hits) if hits or not first else self._end_before(first)
+
+    def place_of(self, shot: str, near: int) -> int:
+        """Where a shot is, if it is still close to `near`; else `near`."""
+        for first, count in ((near, 1), (max(near - _DRIFT, 0), 2 * _DRIFT)):
+            for at, hit in enumerate(self._fetch(count, first), first):
+                if hit.shot == shot:
+                    return at
+        return near
+
+    def loaded_place_of(self, shot: str) -> int | None:
+        return next((at for at, tile in self.tiles.items() if tile.hit.shot == shot), None)
 
     def _end_before(self, past: int) -> int:
         return bisect_left(range(past), True, key=lambda at: not self._fetch(1, at))
@@ -104,18 +118,22 @@ class Gallery(Widget, can_focus=True):
         self.go_to(cursor)
 
     def go_to(self, cursor: int) -> None:
+        # Only loading shows where merged hits end, so even a move has to wait after a jump to the end.
+        to_the_end = cursor >= self.pages.total
         self.cursor = max(min(cursor, self.pages.total - 1), 0)
         row = self.cursor // self._columns
         self._top = min(max(self._top, row - self._rows + 1), row)
         if self.pages.missing(self.in_view):
-            self._load(self.in_view)
+            self._fetch(self.in_view, HOLDS_KEYS if to_the_end else HOLDS_ALL_BUT_MOVES)
         else:
             self.redraw()
             if self.pages.missing(ahead := range(self.in_view.stop, self.in_view.stop + self._columns)):
-                self._load(ahead, AFTER_THE_KEY)
+                self._fetch(ahead, "", AFTER_THE_KEY)
 
-    @work(exclusive=True, group="tiles")
-    async def _load(self, wanted: range, delay: float = 0) -> None:
+    def _fetch(self, wanted: range, name: str, delay: float = 0) -> None:
+        self.run_worker(partial(self._load, wanted, delay), name=name, group="tiles", exclusive=True)
+
+    async def _load(self, wanted: range, delay: float) -> None:
         await asyncio.sleep(delay)
         try:
             await self._engine(self.preload, self.pages, wanted)

@@ -3,8 +3,9 @@
 import asyncio
 import bisect
 from dataclasses import dataclass
+from functools import partial
 
-from textual import events, work
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
@@ -13,6 +14,7 @@ from textual.widgets import Static
 import hybrid
 from tui.charts import bar
 from tui.engine import AFTER_THE_KEY, Engine
+from tui.keys import HOLDS_KEYS
 from tui.output import file_name, span
 from tui.widgets.card import MARKED, plain, score_of, sides
 from tui.widgets.picture import Picture, Still, still_of
@@ -26,6 +28,7 @@ _LEVELS = "▂▃▄▅▆▇█"
 @dataclass(frozen=True)
 class _Details:
     hit: Hit
+    away: int
     still: Still | None
     neighbours: list[Still | None]
     facts: Content
@@ -33,15 +36,15 @@ class _Details:
 
 
 class Preview(Vertical):
-    """`hit` is what is shown: the selected hit, or one of the shots around it."""
+    """`neighbour` is the shot that is shown, if it is one of those around the selected hit."""
 
     def __init__(self, library: hybrid.Library, engine: Engine) -> None:
         super().__init__()
         self._library, self._engine = library, engine
-        self.hit: Hit | None = None
+        self.neighbour: Hit | None = None
         self._selected: Hit | None = None
         self._results: Results | None = None
-        self._away = 0
+        self._away = self._shown_away = 0
         self._picture, self._strip = Picture("large", crop=0.15), [Picture(crop=0.3) for _ in range(2 * _AROUND + 1)]
         self._facts, self._words = Static(id="facts"), Static(id="words")
 
@@ -54,8 +57,12 @@ class Preview(Vertical):
             yield self._words
 
     def show(self, hit: Hit | None, results: Results | None) -> None:
-        self.hit = self._selected = hit
-        self._results, self._away = results, 0
+        if not (hit and results and self._selected and self._results) or (hit.shot, results.query) != (
+            self._selected.shot,
+            self._results.query,
+        ):
+            self.neighbour, self._away, self._shown_away = None, 0, 0
+        self._selected, self._results = hit, results
         self._update()
 
     def step(self, shots: int) -> None:
@@ -75,29 +82,33 @@ class Preview(Vertical):
             if picture.region.contains(event.screen_x, event.screen_y):
                 self.step(at - _AROUND)
 
-    @work(exclusive=True, group="details")
-    async def _update(self) -> None:
-        details = None
+    def _update(self) -> None:
+        # After a step, the next key is meant for the shot that is stepped to.
+        name = HOLDS_KEYS if self._away != self._shown_away else ""
+        self.run_worker(partial(self._draw, self._away), name=name, group="details", exclusive=True)
+
+    async def _draw(self, away: int) -> None:
+        details, trouble = None, Content()
         if self._selected and self.display:
             await asyncio.sleep(AFTER_THE_KEY)
             try:
-                details = await self._engine(self._gather, self._selected)
-            except hybrid.HybridError:
-                return  # the file has gone, and the search is about to be run again
-            self.hit = details.hit
+                details = await self._engine(self._gather, self._selected, away)
+            except hybrid.HybridError as error:
+                trouble = plain(str(error), "$text-error")
+        self._away = self._shown_away = details.away if details else 0
+        self.neighbour = details.hit if details and details.away else None
         self._picture.show(details.still if details else None, "♪ no picture" if details and not details.still else "")
         for at, picture in enumerate(self._strip):
             picture.show(details.neighbours[at] if details else None)
-        self._facts.update(details.facts if details else "", layout=False)
+        self._facts.update(details.facts if details else trouble, layout=False)
         self._words.update(details.words if details else "", layout=False)
 
-    def _gather(self, hit: Hit) -> _Details:
+    def _gather(self, hit: Hit, away: int) -> _Details:
         library = self._library
         shots, file = library.shots(hit.file), library.file(hit.file)
         own = max(bisect.bisect_right(shots, hit.time + 1e-3, key=lambda shot: shot.start) - 1, 0)
-        at = min(max(own + self._away, 0), len(shots) - 1)
-        self._away = at - own
-        if self._away:
+        at = min(max(own + away, 0), len(shots) - 1)
+        if away := at - own if shots else 0:
             [hit] = library.moments([shots[at].shot or ""])
         neighbours = [
             still_of(library, hit.file, shots[near].keyframe) if 0 <= near < len(shots) else None
@@ -106,7 +117,7 @@ class Preview(Vertical):
         still = still_of(library, hit.file, hit.time)
         for picture, shown in zip([self._picture, *self._strip], [still, *neighbours], strict=True):
             picture.prepare(shown)
-        return _Details(hit, still, neighbours, self._facts_of(hit, file), self._words_of(hit, file))
+        return _Details(hit, away, still, neighbours, self._facts_of(hit, file), self._words_of(hit, file))
 
     def _facts_of(self, hit: Hit, file: hybrid.File) -> Content:
         width = self._facts.content_size.width or 40

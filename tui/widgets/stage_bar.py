@@ -13,6 +13,7 @@ from textual.widgets import Static
 import hybrid
 from tui.actions import bindings
 from tui.completion import STAGES
+from tui.keys import HOLDS_KEYS
 from tui.pipeline import Pipeline, terms_in
 from tui.screens.dialogs import Ask, Choose
 from tui.widgets.card import plain
@@ -103,7 +104,7 @@ class StageBar(Static, can_focus=True):
             self.post_message(self.Edited(self._pipeline.moved(self._at, self._at + step)))
             self._at += step
 
-    @work
+    @work(name=HOLDS_KEYS)
     async def action_combine(self) -> None:
         stage = self._pipeline.entries[self._at][0]
         choices = {name: STAGES[name] for name in hybrid.COMBINING}
@@ -111,7 +112,7 @@ class StageBar(Static, can_focus=True):
             joined = hybrid.Stage(operation, stage.argument)
             self.post_message(self.Edited(self._pipeline.replaced(self._at, joined)))
 
-    @work
+    @work(name=HOLDS_KEYS)
     async def action_edit(self) -> None:
         stage = self._pipeline.entries[self._at][0]
         text = str(replace(stage, operation="avg") if stage.operation == "new" and not self._at else stage)

@@ -25,5 +25,8 @@ class TopicBar(Static):
             self.update(
                 plain(f"Topic {session.topic.id} ({session.at + 1}/{len(session.topics)})  ", "bold $text-accent")
                 + plain(session.topic.text)
-                + plain(tally + (f", {grades.count(-1)} left in the pool" if pooled else ""), "$foreground-muted")
+                + plain(
+                    tally + (f", {sum(grade < 0 for grade in grades)} left in the pool" if pooled else ""),
+                    "$foreground-muted",
+                )
             )

@@ -1,0 +1,34 @@
+"""Asking for a correction of the words of a moment."""
+
+from typing import Any
+
+from textual.suggester import SuggestFromList
+
+import hybrid
+from tui.output import plural
+from tui.screens.base import Page
+from tui.screens.dialogs import Ask, Choose
+lazy from hybrid import Hit
+
+_REACH = {"here": "only this once", "everywhere": "in every transcript, also of files added later"}
+
+
+def _has_both(wrong: str, right: str) -> None:
+    if not right:
+        raise hybrid.UsageError("Should be is empty.")
+
+
+async def correct(page: Page[Any], hit: Hit) -> bool:
+    """Returns whether a correction was made."""
+    asked = " ".join(hit.snippet[start:end] for start, end in hit.marks[:1]).strip(".,;:!?")
+    fields, heard = {"Heard as": asked, "Should be": ""}, SuggestFromList(hit.snippet.split())
+    asking = Ask("Correct a word", fields, note=hit.snippet, check=_has_both, suggester=heard)
+    answers = await page.app.push_screen_wait(asking)
+    if not answers or not (where := await page.app.push_screen_wait(Choose("Where?", _REACH))):
+        return False
+    file, time = (hit.file, hit.time) if where == "here" else (None, None)
+    count = await page.engine.keep(page.library.correct, answers[0], answers[1], file, time)
+    page.hub.tell(
+        f"Corrected {plural(count, 'place')}. W lists the corrections.", "information" if count else "warning"
+    )
+    return True
