@@ -20,12 +20,21 @@ from hybrid.settings import LIBRARY_DEFAULTS, Settings, default_library
 lazy from hybrid.api.concepts import Concepts
 lazy from hybrid.concepts.neighbours import catch_up
 lazy from hybrid.kit import Kit
+<<<<<<< HEAD
 lazy from hybrid.store.catalogue import import_catalogue
 lazy from hybrid.store.corrections import add_correction, corrected
 lazy from hybrid.store.derive import current_columns
 lazy from hybrid.store.indexer import IndexReport, analyse_alone, index_paths
 lazy from hybrid.store.snapshot import Snapshot
 lazy from hybrid.store.store import read_shots, read_thumbnail, read_transcript
+=======
+lazy from hybrid.library.catalogue import import_catalogue
+lazy from hybrid.library.corrections import Correction, add_correction, corrected, read_corrections, remove_correction
+lazy from hybrid.library.derive import current_columns
+lazy from hybrid.library.indexer import IndexReport, analyse_alone, index_paths
+lazy from hybrid.library.snapshot import Snapshot
+lazy from hybrid.library.store import read_shots, read_thumbnail, read_transcript
+>>>>>>> screen
 lazy from hybrid.models.runtime import Model, Runtime
 lazy from hybrid.search.planner import plan
 lazy from hybrid.search.results import Results
@@ -209,6 +218,13 @@ class Library:
     def correct(self, wrong: str, right: str, file: int | None = None, time: float | None = None) -> int:
         """Replace misheard words: everywhere, in one file, or once near `time`. Returns how many places changed."""
         return add_correction(self.database, wrong, right, file, time)
+
+    def corrections(self) -> list[Correction]:
+        """The corrections, oldest first."""
+        return read_corrections(self.database)
+
+    def undo_correction(self, id: int) -> None:
+        remove_correction(self.database, id)
 
     def import_catalogue(self, path: str | os.PathLike[str]) -> tuple[int, list[str]]:
         """Attach a table's columns to files. Returns how many files it reached, and the names that matched none."""
