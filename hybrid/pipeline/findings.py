@@ -1,0 +1,66 @@
+"""One recording's parts, to be read."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from hybrid.base.records import MediaInfo
+from hybrid.pipeline.modality import SHOTS
+from hybrid.pipeline.options import Options
+from hybrid.pipeline.timeline import Stored, Timeline
+from hybrid.store.corrections import Correction, read_corrections
+from hybrid.store.database import Database
+from hybrid.store.parts import read_parts, read_still, read_stretches
+lazy from hybrid.formats.packing import unpack
+lazy from hybrid.models.loaded import LoadedModels
+
+
+class Findings:
+    """Parts in memory, as those of a file outside any library are."""
+
+    def __init__(
+        self, info: MediaInfo, options: Options, models: LoadedModels, parts: Mapping[str, Sequence[bytes]]
+    ) -> None:
+        self.info, self.options, self.models, self._parts = info, options, models, parts
+
+    def has(self, name: str) -> bool:
+        return name in self._parts
+
+    def read(self, name: str) -> Iterator[Stored]:
+        """Each stretch's facts and arrays. A part that the file lacks has none."""
+        return map(unpack, self._parts.get(name, ()))
+
+    def read_by_frame(self, name: str) -> Iterator[Stored]:
+        return self.timeline.by_frame(self.read(name))
+
+    def still(self, name: str, time: float) -> bytes | None:
+        return None
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline(self.read(SHOTS))
+
+    @property
+    def corrections(self) -> list[Correction]:
+        return []
+
+
+class StoredFindings(Findings):
+    """The parts that were current when this was made."""
+
+    def __init__(self, database: Database, file: int, info: MediaInfo, options: Options, models: LoadedModels) -> None:
+        super().__init__(info, options, models, {})
+        self._database, self._file = database, file
+        self._rows = {part.name: part for part in read_parts(database, file) if part.current}
+
+    def has(self, name: str) -> bool:
+        return name in self._rows
+
+    def read(self, name: str) -> Iterator[Stored]:
+        return read_stretches(self._database, self._rows[name]) if name in self._rows else iter(())
+
+    def still(self, name: str, time: float) -> bytes | None:
+        return read_still(self._database, self._file, name, time)
+
+    @property
+    def corrections(self) -> list[Correction]:
+        return read_corrections(self._database, self._file)

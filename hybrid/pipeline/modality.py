@@ -1,0 +1,145 @@
+"""What a modality is: one kind of thing that is found in recordings, stored as a part, and searched by channels."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+from hybrid.base.records import Array, MediaInfo, Problem
+from hybrid.pipeline.options import Option, Options
+lazy from hybrid.media.frames import Frame
+lazy from hybrid.models.loaded import LoadedModels
+lazy from hybrid.pipeline.findings import Findings
+lazy from hybrid.pipeline.work import Work
+lazy from hybrid.scoring.channel import Channel
+
+# The streams of a file, and the subtitle files beside it.
+type Source = Literal["picture", "sound", "text", "sidecars"]
+type NewColumns = Mapping[str, Array | RowsOf]
+SHOTS = "shots"
+
+
+class Stretch(NamedTuple):
+    """A piece of a part. `facts` is JSON, and `stills` are pictures with their times."""
+
+    facts: Any = None
+    arrays: Mapping[str, Array] = frozendict()
+    stills: Sequence[tuple[float, bytes]] = ()
+    compress: bool = True
+
+
+class Bookmark(NamedTuple):
+    """The stretches so far are worth keeping. An interrupted run goes on from here, with this as `work.bookmark`."""
+
+    facts: Any = None
+    arrays: Mapping[str, Array] = frozendict()
+
+
+class RowsOf(NamedTuple):
+    """Values that count rows of another column, from the file's own first one. Negative ones mean none."""
+
+    column: str
+    rows: Array
+
+
+class Inputs(NamedTuple):
+    """What a part is made from. It is made without those of `uses` that the file lacks, and again once it has them."""
+
+    sources: tuple[Source, ...] = ()
+    needs: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()
+
+
+class Likeness(NamedTuple):
+    """The share of one recording that is found in another, and the share that is found at the same time."""
+
+    shared: float
+    in_step: float
+
+
+class Modality:
+    """`finds` ends the sentence "3 files have no …". Raise `version` when stored parts must be made again."""
+
+    name: str
+    finds: str
+    version = 1
+    kinds: tuple[str, ...] = ("video", "audio", "image", "subtitles")
+    made_from = Inputs()
+    options: tuple[Option, ...] = ()
+    is_skippable = True
+
+    def applies(self, info: MediaInfo) -> bool:
+        return info.kind in self.kinds
+
+    def inputs(self, info: MediaInfo, options: Options) -> Inputs:
+        return self.made_from
+
+    def is_missed(self, facts: Mapping[str, Any]) -> bool:
+        """Whether searches are the worse for a file with these facts having no such part."""
+        return True
+
+    def models(self, options: Options, device: str) -> list[tuple[str, str]]:
+        """The family and name of each model that it may fetch."""
+        return []
+
+    def prepare(self, options: Options, models: LoadedModels) -> None:
+        """Work out ahead, and keep in the cache, whatever its first search would otherwise wait for."""
+
+    def analyse(self, work: Work) -> Iterable[Stretch | Bookmark | Problem]:
+        raise NotImplementedError
+
+    def columns(self, findings: Findings) -> Iterable[NewColumns]:
+        """Rows for the indexes. Columns named `frame.…` and `shot.…` have a row for each, zeros where none is given."""
+        return ()
+
+    def seal(self, columns: Any) -> None:
+        """Bring what spans files, such as postings, up to date after files were added to the columns."""
+
+    def facts(self, findings: Findings) -> dict[str, Any]:
+        """What is shown of a file without reading its parts."""
+        return {}
+
+    def likeness(self, earlier: Findings, later: Findings) -> Likeness | None:
+        """None where it cannot tell."""
+        return None
+
+    def channels(self) -> Sequence[Channel]:
+        return ()
+
+
+class FrameModality(Modality):
+    """One that is fed the frames which stand for a file's shots, as the picture is decoded."""
+
+    kinds = ("video", "image")
+    made_from = Inputs(needs=(SHOTS,))
+
+    def examine(self, frames: Sequence[Frame], work: Work) -> Sequence[Any]:
+        """What is found in each frame. It is called from several threads at once."""
+        raise NotImplementedError
+
+    def stretch(self, found: list[Any]) -> Stretch:
+        """The facts must be a list with an item for each frame, or else the number of frames."""
+        return Stretch(found)
+
+
+class Modalities:
+    """A table of them, each after those that it is made from."""
+
+    def __init__(self, *modalities: Modality) -> None:
+        self._by_name = {modality.name: modality for modality in modalities}
+        self.options = {option.name: option for modality in modalities for option in modality.options}
+        self.names = tuple(self._by_name)
+        for at, modality in enumerate(modalities):
+            if late := {*modality.made_from.needs, *modality.made_from.uses} - {*self.names[:at]}:
+                raise ValueError(f"{modality.name} must come after {', '.join(sorted(late))} in the table")
+
+    def __iter__(self) -> Iterator[Modality]:
+        return iter(self._by_name.values())
+
+    def __getitem__(self, name: str) -> Modality:
+        return self._by_name[name]
+
+    def library_options(self, *layers: Options) -> dict[str, Any]:
+        """Those that a library keeps: the defaults, overlaid with each of `layers`."""
+        values = {name: option.default for name, option in self.options.items() if option.scope == "library"}
+        for layer in layers:
+            values |= {name: layer[name] for name in values if layer.get(name) is not None}
+        return values

@@ -1,0 +1,37 @@
+"""A part's recipe names all that it is made from. That alone decides whether it is stale."""
+
+from collections.abc import Mapping
+
+from hybrid.base.cache import fingerprint
+from hybrid.base.records import MediaInfo
+from hybrid.pipeline.modality import Modality
+from hybrid.pipeline.options import Options
+
+
+def recipe_of(
+    modality: Modality, info: MediaInfo, options: Options, sources: Mapping[str, str], recipes: Mapping[str, str]
+) -> str | None:
+    """None if a part that it needs is not among `recipes`. An option at its default is left out, so one can be added."""
+    inputs = modality.inputs(info, options)
+    if not recipes.keys() >= set(inputs.needs):
+        return None
+    chosen = {
+        option.name: option.in_recipe(value)
+        for option in modality.options
+        if option.in_recipe and (value := options.get(option.name)) not in (None, option.default)
+    }
+    return fingerprint(
+        modality.name,
+        modality.version,
+        sorted(chosen.items()),
+        [sources.get(source, "") for source in inputs.sources],
+        [recipes.get(name) for name in (*inputs.needs, *inputs.uses)],
+    )
+
+
+def own_options(modality: Modality, *layers: Options) -> dict[str, object]:
+    """The modality's defaults, overlaid with each of `layers`."""
+    values = {option.name: option.default for option in modality.options}
+    for layer in layers:
+        values |= {name: layer[name] for name in values if name in layer}
+    return values

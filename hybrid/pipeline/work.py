@@ -1,0 +1,57 @@
+"""What a modality is handed while it makes its part of one file."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+
+from hybrid.pipeline.findings import Findings
+from hybrid.pipeline.jobs import Analyse
+from hybrid.pipeline.options import Options
+from hybrid.pipeline.timeline import Stored
+lazy from hybrid.media.frames import Frame
+lazy from hybrid.media.tracks import SoundTrack, sound_tracks
+lazy from hybrid.models.loaded import LoadedModels
+
+
+class SharedSound:
+    """A file's sound tracks, opened once however many modalities listen."""
+
+    def __init__(self, path: str, alive: Callable[[], None]) -> None:
+        self._path, self._alive, self._lock = path, alive, threading.Lock()
+        self._tracks: list[SoundTrack] | None = None
+
+    def tracks(self) -> list[SoundTrack]:
+        with self._lock:
+            if self._tracks is None:
+                self._tracks = sound_tracks(self._path, self._alive)
+            return self._tracks
+
+    def close(self) -> None:
+        for track in self._tracks or ():
+            track.close()
+
+
+class Work(Findings):
+    """The file, the modality's own options, and the parts that it is made from.
+
+    `advance` is to be told the share that is done, at least every minute, or the file is taken to hang.
+    """
+
+    def __init__(
+        self,
+        job: Analyse,
+        options: Options,
+        models: LoadedModels,
+        parts: Mapping[str, Sequence[bytes]],
+        sound: SharedSound,
+        advance: Callable[[float], None],
+    ) -> None:
+        super().__init__(job.info, options, models, parts)
+        self.path, self.sidecars, self.clip = job.path, job.sidecars, job.clip
+        self.sound_tracks, self.advance = sound.tracks, advance
+        self.bookmark: Stored | None = None
+        # For the maker of shots: each kept frame is shown to the frame modalities, after any from an earlier run.
+        self.show: Callable[[Callable[[], Frame]], None] = lambda look: None
+        self.show_again: Callable[[Sequence[float]], None] = lambda times: None
+
+    def alive(self) -> None:
+        self.advance(0.0)
