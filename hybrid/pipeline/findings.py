@@ -1,6 +1,6 @@
 """One recording's parts, to be read."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from hybrid.base.records import MediaInfo
@@ -18,9 +18,13 @@ class Findings:
     """Parts in memory, as those of a file outside any library are."""
 
     def __init__(
-        self, info: MediaInfo, options: Options, models: LoadedModels, parts: Mapping[str, Sequence[bytes]]
+        self, info: MediaInfo, options: Options, models: Callable[[], LoadedModels], parts: Mapping[str, Sequence[bytes]]
     ) -> None:
-        self.info, self.options, self.models, self._parts = info, options, models, parts
+        self.info, self.options, self._models, self._parts = info, options, models, parts
+
+    @property
+    def models(self) -> LoadedModels:
+        return self._models()
 
     def has(self, name: str) -> bool:
         return name in self._parts
@@ -47,7 +51,7 @@ class Findings:
 class StoredFindings(Findings):
     """The parts that were current when this was made."""
 
-    def __init__(self, database: Database, file: int, info: MediaInfo, options: Options, models: LoadedModels) -> None:
+    def __init__(self, database: Database, file: int, info: MediaInfo, options: Options, models: Callable[[], LoadedModels]) -> None:
         super().__init__(info, options, models, {})
         self._database, self._file = database, file
         self._rows = {part.name: part for part in read_parts(database, file) if part.current}

@@ -14,6 +14,7 @@ class Identify(NamedTuple):
     """Find what a file is, and name its streams."""
 
     path: str
+    with_streams: bool = True
 
 
 class Identity(NamedTuple):

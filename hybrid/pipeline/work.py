@@ -45,7 +45,7 @@ class Work(Findings):
         sound: SharedSound,
         advance: Callable[[float], None],
     ) -> None:
-        super().__init__(job.info, options, models, parts)
+        super().__init__(job.info, options, lambda: models, parts)
         self.path, self.sidecars, self.clip = job.path, job.sidecars, job.clip
         self.sound_tracks, self.advance = sound.tracks, advance
         self.bookmark: Stored | None = None

@@ -43,7 +43,8 @@ def perform(job: Job, device: str, cores: int, report: Report, send: Callable[[E
     try:
         if isinstance(job, Identify):
             info = probe(job.path)
-            streams = stream_names(job.path, lambda: emit(Share(0.0))) if info.kind in ("video", "audio") else {}
+            has_streams = job.with_streams and info.kind in ("video", "audio")
+            streams = stream_names(job.path, lambda: emit(Share(0.0))) if has_streams else {}
             finished = Finished(Identity(info, streams))
         else:
             with _loading:

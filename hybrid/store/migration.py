@@ -95,7 +95,8 @@ class _Converter:
             return
         sql = "SELECT time FROM old_thumbnails WHERE file = ? ORDER BY time"
         times = [time for (time,) in self._database.rows(sql, self._file)]
-        reference = {} if recipes.get("shots", "detected") == "detected" else {"shots": recipes["shots"]}
+        given = [(name, start) for name, start, *_ in shots[0]]
+        reference = {} if recipes.get("shots", "detected") == "detected" else {"shots": [recipes["shots"], given, False]}
         self._write("shots", reference, [pack({"shots": shots[0], "kept": times, "duration": duration})], problems)
         if not times:
             return
@@ -123,6 +124,7 @@ class _Converter:
         options = {name: heard[name] for name in _SPEECH_OPTIONS if heard.get(name)}
         if heard.get("skipped"):
             self._write("subtitles", options, [], problems)
+            self._write("words", options, [])
         if not (speech := self._read("speech")):
             return
         (texts, language, source, lemmas), arrays = speech
@@ -133,8 +135,7 @@ class _Converter:
         self._write("subtitles", options, words if is_written else [], problems)
         if info["has_sound"]:
             self._write("speech", options, [] if is_written else words)
-        if lemmas:
-            self._write("words", options, [pack([lemmas])])
+        self._write("words", options, [pack([lemmas])] if lemmas else [])
         if recipes.get("meaning") and (meaning := self._read("meaning")):
             passages = [pack(0, meaning[1], compress=False)] if len(meaning[1]["spans"]) else []
             self._write("meaning", {"sentence_model": recipes["meaning"]}, passages)

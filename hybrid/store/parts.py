@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from hybrid.base.errors import HybridError
-from hybrid.base.records import Problem
+from hybrid.base.records import MediaInfo, Problem
 from hybrid.store.database import Database
 lazy from hybrid.formats.packing import unpack
 
@@ -45,15 +45,15 @@ def all_parts(database: Database) -> dict[int, list[PartRow]]:
     return by_file
 
 
-def files_lacking(database: Database, name: str) -> list[tuple[int, str, bool, dict[str, Any]]]:
-    """Each listed file that has no current part of this name: its id, its kind, whether it has sound, its facts."""
+def files_lacking(database: Database, name: str) -> list[tuple[int, MediaInfo, dict[str, Any]]]:
+    """Each listed file that has no current part of this name, with what it is and its facts."""
     rows = database.rows(
-        """SELECT id, json_extract(info, '$.kind'), json_extract(info, '$.has_sound'), facts FROM files
-        WHERE revision AND id NOT IN (SELECT file FROM parts WHERE name = ? AND current)
+        """SELECT id, info, facts FROM files WHERE revision
+        AND id NOT IN (SELECT file FROM parts WHERE name = ? AND current)
         AND EXISTS (SELECT 1 FROM copies WHERE file = id)""",
         name,
     )
-    return [(file, kind, bool(has_sound), json.loads(facts)) for file, kind, has_sound, facts in rows]
+    return [(file, MediaInfo(**json.loads(info)), json.loads(facts)) for file, info, facts in rows]
 
 
 def begin_part(database: Database, file: int, name: str, recipe: str, options: str) -> int | None:
@@ -97,8 +97,10 @@ def finish_part(database: Database, part: int, stretches: int, problems: Sequenc
     database.write("DELETE FROM parts WHERE id != ?1 AND (file, name) = (SELECT file, name FROM parts WHERE id = ?1)", part)
 
 
-def fail_part(database: Database, part: int, problems: Sequence[Problem]) -> None:
+def fail_part(database: Database, part: int, failure: Problem) -> None:
     """What it has so far is kept, for the next run to go on from."""
+    earlier = json.loads(database.value("SELECT problems FROM parts WHERE id = ?", part))
+    problems = [*(problem for problem in earlier if problem[0] != failure.kind), failure]
     database.write("UPDATE parts SET state = 'failed', problems = ? WHERE id = ?", json.dumps(problems), part)
 
 

@@ -68,3 +68,7 @@ def remove(database: Database, removal: Removal) -> None:
         database.write_many("DELETE FROM folders WHERE path = ?", ((os.fsencode(path),) for path in removal.folders))
         write_failures(database, removal.failures, {})
         database.changed()
+
+
+def forget_recording(database: Database, file: int) -> None:
+    database.write("DELETE FROM files WHERE id = ?", file)

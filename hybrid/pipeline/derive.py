@@ -1,0 +1,100 @@
+"""Extends the indexes from the stored parts, or builds them again. Nothing is decoded."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from typing import NamedTuple
+
+lazy from filelock import FileLock
+
+from hybrid.base.cache import fingerprint
+from hybrid.base.errors import HybridError
+from hybrid.base.progress import Progress, Report
+from hybrid.pipeline.holdings import Holdings
+from hybrid.store.files import revisions, shot_count
+from hybrid.store.index_folder import IndexFolder
+from hybrid.store.parts import DamagedPartError
+from indexes.columns import Columns, DamagedIndexError
+lazy from hybrid.pipeline.appender import Appender
+lazy from hybrid.store.recordings import read_recordings
+
+_LAYOUT = 2
+_FILES_WORTH_A_BAR = 500
+
+
+class Indexes(NamedTuple):
+    """Only the segments with these `revisions` count. Revisions are random, so no other history's can pass for them."""
+
+    columns: Columns
+    revisions: dict[int, int]
+
+
+def current_indexes(holdings: Holdings, report: Report, *, leave: Collection[int] = (), anew: bool = False) -> Indexes:
+    """Indexes that hold every recording, but for those in `leave`. A read-only library's are made elsewhere if need be."""
+    database = holdings.database
+    recipe = fingerprint(_LAYOUT, [(one.name, one.version) for one in holdings.modalities], holdings.options)
+    folder, wanted = IndexFolder(database.folder), revisions(database)
+    columns = None if anew else _opened(folder, recipe)
+    if columns and not _pending(columns, wanted, leave) and (database.is_read_only or not columns.is_slow_to_open):
+        return Indexes(columns, wanted)
+    if not wanted and not columns and not folder.current():
+        return Indexes(Columns(folder.new_generation()), wanted)
+    try:
+        folder = IndexFolder(database.scratch) if database.is_read_only else folder
+        folder.claim()
+        with FileLock(folder.lock):
+            while True:
+                wanted = revisions(database)
+                try:
+                    return Indexes(_extended(holdings, folder, recipe, wanted, leave, report, anew=anew), wanted)
+                except DamagedPartError:
+                    if wanted == revisions(database):  # and so no other process replaced the part
+                        raise
+    except OSError as error:
+        raise HybridError(f"The library's indexes cannot be written: {error.strerror or error}.") from error
+
+
+def _opened(folder: IndexFolder, recipe: str) -> Columns | None:
+    with suppress(DamagedIndexError):
+        if (generation := folder.current()) and (columns := Columns(generation)).notes.get("recipe") == recipe:
+            return columns
+    return None
+
+
+def _pending(columns: Columns, wanted: dict[int, int], leave: Collection[int]) -> list[int]:
+    held = set(zip(columns["segment.file"].tolist(), columns["segment.revision"].tolist(), strict=True))
+    return sorted(file for file, _ in wanted.items() - held if file not in leave)
+
+
+def _extended(
+    holdings: Holdings,
+    folder: IndexFolder,
+    recipe: str,
+    wanted: dict[int, int],
+    leave: Collection[int],
+    report: Report,
+    *,
+    anew: bool,
+) -> Columns:
+    columns = None if anew else _opened(folder, recipe)
+    if columns is None or _is_mostly_dead(columns, wanted, shot_count(holdings.database)):
+        columns = Columns(folder.new_generation())
+        columns.notes = {"recipe": recipe}
+    pending = _pending(columns, wanted, leave)
+    appender = Appender(columns, {name: columns[name] for name in columns})
+    for done, file in enumerate(pending, 1):
+        if recording := read_recordings(holdings.database, file).get(file):
+            appender.add_file(file, wanted[file], holdings.findings(recording), holdings.modalities)
+        if len(pending) > _FILES_WORTH_A_BAR:
+            report(Progress("Building the indexes", done, len(pending)))
+    appender.finish()
+    for modality in holdings.modalities:
+        modality.seal(columns)
+    columns.commit()
+    if folder.current() != columns.folder:
+        folder.publish(columns.folder)
+    return columns
+
+
+def _is_mostly_dead(columns: Columns, wanted: dict[int, int], live_shots: int) -> bool:
+    """Rows of earlier revisions cost room and scanning time, and building again costs more."""
+    return columns.rows("shot.file") > 2 * live_shots + 1000 or columns.rows("segment.file") > 4 * len(wanted) + 100

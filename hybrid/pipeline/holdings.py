@@ -1,0 +1,27 @@
+"""What the pipeline works on: one library's database, the table of modalities, and the models."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from hybrid.pipeline.modality import Modalities
+from hybrid.store.database import Database
+lazy from hybrid.models.loaded import LoadedModels
+lazy from hybrid.pipeline.findings import StoredFindings
+lazy from hybrid.store.recordings import Recording
+
+
+class Holdings(NamedTuple):
+    """`models` is called only when one is needed, since that imports much."""
+
+    database: Database
+    modalities: Modalities
+    models: Callable[[], LoadedModels]
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Those that the library keeps."""
+        return self.modalities.library_options(self.database.options)
+
+    def findings(self, recording: Recording) -> StoredFindings:
+        assert recording.info
+        return StoredFindings(self.database, recording.id, recording.info, self.options, self.models)
