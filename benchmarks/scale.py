@@ -24,7 +24,7 @@ from indexes.postings import seal
 from indexes.ranking import leaders
 lazy from hybrid.store.intake import content_id
 lazy from hybrid.store.store import read_record, read_thumbnail, write_record
-lazy from hybrid.settings import LIBRARY_DEFAULTS
+lazy from hybrid.api.settings import LIBRARY_DEFAULTS
 
 SAMPLE = Path(__file__).parent.parent / "samples/morning.mp4"
 

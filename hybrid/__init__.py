@@ -33,14 +33,14 @@ lazy from hybrid.store.indexer import IndexReport
 lazy from hybrid.media.outputs import new_file
 =======
 lazy from hybrid.library.corrections import Correction
-lazy from hybrid.library.files import File
+lazy from hybrid.store.files import File
 lazy from hybrid.library.indexer import IndexReport
 lazy from hybrid.media.outputs import check_output, new_file
 >>>>>>> screen
 lazy from hybrid.media.pictures import pictures_from
 lazy from hybrid.media.playing import play, player_name
 lazy from hybrid.search.results import Results
-lazy from hybrid.settings import Settings
+lazy from hybrid.api.settings import Settings
 lazy from hybrid.syntax.lexer import lex
 lazy from hybrid.syntax.parser import parse
 lazy from hybrid.syntax.tree import COMBINING, OPERATIONS, Example, Group, Query, Stage, Term, term, terms_of

@@ -11,7 +11,7 @@ from pathlib import Path
 from hybrid.base.errors import HybridError
 from hybrid.base.processes import claim_stdout, exit_with_parent, start_helper
 from hybrid.base.progress import Progress
-from hybrid.settings import Settings
+from hybrid.api.settings import Settings
 lazy from hybrid.api.library import Library
 
 

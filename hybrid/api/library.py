@@ -16,7 +16,7 @@ from hybrid.store import maintenance
 from hybrid.store.database import Database
 from hybrid.store.files import File, file_at, read_files
 from hybrid.store.notebook import Notebook
-from hybrid.settings import LIBRARY_DEFAULTS, Settings, default_library
+from hybrid.api.settings import LIBRARY_DEFAULTS, Settings, default_library
 lazy from hybrid.api.concepts import Concepts
 lazy from hybrid.concepts.neighbours import catch_up
 lazy from hybrid.kit import Kit
@@ -25,7 +25,7 @@ lazy from hybrid.store.catalogue import import_catalogue
 lazy from hybrid.store.corrections import add_correction, corrected
 lazy from hybrid.store.derive import current_columns
 lazy from hybrid.store.indexer import IndexReport, analyse_alone, index_paths
-lazy from hybrid.store.snapshot import Snapshot
+lazy from hybrid.scoring.snapshot import Snapshot
 lazy from hybrid.store.store import read_shots, read_thumbnail, read_transcript
 =======
 lazy from hybrid.library.catalogue import import_catalogue

@@ -13,7 +13,7 @@ from hybrid.language.tables import word_table
 from hybrid.lexicon.directions import shipped_directions
 from hybrid.models.processor import processor_name
 from hybrid.models.runtime import Model, Runtime, choose_device, converted_folder
-from hybrid.settings import Settings
+from hybrid.api.settings import Settings
 
 _JOBS = {"siglip": "pictures", "sentences": "meaning", "parakeet": "speech", "whisper": "language, other speech"}
 

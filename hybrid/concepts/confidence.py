@@ -7,7 +7,7 @@ import numpy as np
 from hybrid.concepts.detector import method_named
 from hybrid.lexicon.concepts import Concept, Detector, Lexicon, is_background
 from hybrid.lexicon.directions import EVEN_MARGIN, STEEPNESS, directions, pooled, sigmoid
-from hybrid.store.frames import FrameTable
+from hybrid.scoring.frames import FrameTable
 
 _HANDICAP = 0.006  # a concept's short description is nearer to any picture than a query is
 _BACKGROUND_ALLOWANCE = 0.017

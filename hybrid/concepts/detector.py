@@ -8,7 +8,7 @@ import numpy as np
 from hybrid.base.errors import UsageError
 from hybrid.base.records import Box
 from hybrid.lexicon.concepts import Detector
-from hybrid.store.frames import FrameTable
+from hybrid.scoring.frames import FrameTable
 
 # Each method's module has `fit` and `confidences`, as in `Method`.
 METHODS = {"linear": "linear", "gmm": "mixtures", "svm": "svm", "model-svm": "svm"}

@@ -13,7 +13,7 @@ from hybrid.lexicon.concepts import concept_name
 from hybrid.store.catalogue import FILE_COLUMN
 from hybrid.store.database import Database
 from hybrid.store.files import read_files
-from hybrid.store.snapshot import Snapshot
+from hybrid.scoring.snapshot import Snapshot
 
 ORIGINS = ("given", "confirmed", "imported")
 _TRUTHS = dict.fromkeys(

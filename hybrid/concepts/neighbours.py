@@ -11,8 +11,8 @@ from hybrid.base.places import cache_folder
 from hybrid.base.progress import Progress
 from hybrid.concepts.confidence import SMALL_FAMILY, concept_confidence
 from hybrid.concepts.space import ModelSpace, model_space
-from hybrid.store.frames import LARGE
-from hybrid.store.snapshot import Snapshot
+from hybrid.scoring.frames import LARGE
+from hybrid.scoring.snapshot import Snapshot
 from indexes.columns import DamagedIndexError
 from indexes.graph import Graph, build_graph
 

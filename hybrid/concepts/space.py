@@ -10,8 +10,8 @@ from hybrid.base.errors import UsageError
 from hybrid.concepts.confidence import detected, trained
 from hybrid.lexicon.concepts import Concept, Lexicon
 from hybrid.lexicon.directions import directions, shipped_directions
-from hybrid.store.frames import FrameTable
-from hybrid.store.snapshot import Snapshot
+from hybrid.scoring.frames import FrameTable
+from hybrid.scoring.snapshot import Snapshot
 from hybrid.models.encoders import unit
 from indexes.vectors import VectorTable, encode
 

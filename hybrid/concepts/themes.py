@@ -13,8 +13,8 @@ from hybrid.base.records import Hit
 from hybrid.concepts.space import zero_shot_vectors
 from hybrid.formats.packing import pack, unpack
 from hybrid.lexicon.concepts import shipped
-from hybrid.store.frames import FrameTable
-from hybrid.store.snapshot import Snapshot
+from hybrid.scoring.frames import FrameTable
+from hybrid.scoring.snapshot import Snapshot
 from hybrid.modalities.descriptors.spaces import COMBINED
 from hybrid.models.encoders import unit
 

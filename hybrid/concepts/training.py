@@ -8,8 +8,8 @@ from hybrid.base.errors import UsageError, suggestion
 from hybrid.concepts.detector import Examples, Method, average_precision, folds_by_file, method_named
 from hybrid.concepts.labels import examples_of
 from hybrid.lexicon.concepts import Concept, Detector
-from hybrid.store.frames import FrameTable
-from hybrid.store.snapshot import Snapshot
+from hybrid.scoring.frames import FrameTable
+from hybrid.scoring.snapshot import Snapshot
 
 # The least positive labels, and the least files that they and the negatives must each be in.
 _NEEDS = {"linear": (1, 0), "gmm": (5, 1), "svm": (6, 3), "model-svm": (6, 3)}

@@ -15,7 +15,7 @@ from hybrid.base.records import Clip, Hit
 from hybrid.base.times import clock
 from hybrid.exporting.sources import Source, Streams
 from hybrid.formats.textfiles import printable
-from hybrid.library.files import File
+from hybrid.store.files import File
 
 # Neither of these was measured.
 _STILL_SECONDS = 3.0

@@ -8,7 +8,7 @@ from typing import NamedTuple
 lazy from PIL import ExifTags
 
 from hybrid.base.errors import MediaError
-from hybrid.library.files import File
+from hybrid.store.files import File
 lazy from hybrid.media.audio import default_track, track_channels
 lazy from hybrid.media.container import Media
 lazy from hybrid.media.decoding import timed_frames

@@ -49,7 +49,7 @@ def directions(encoder: PictureEncoder, descriptions: Sequence[str]) -> np.ndarr
     return np.array([bank[rows[text]] if text in rows else encoder.text(text) for text in descriptions])
 
 
-def usual_similarity(encoder: PictureEncoder, embeddings: np.ndarray) -> np.ndarray:
+def baseline_similarity(encoder: PictureEncoder, embeddings: np.ndarray) -> np.ndarray:
     """How near each picture is to descriptions at large.
 
     Some pictures are near everything. A similarity less this, the margin, is comparable between them.

@@ -1,1 +1,1 @@
-"""The things that are found in a recording."""
+"""Each kind of thing that is found in recordings. `table.py` lists them."""

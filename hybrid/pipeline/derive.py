@@ -1,6 +1,8 @@
 """Extends the indexes from the stored parts, or builds them again. Nothing is decoded."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from hybrid.base.records import Array
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -11,7 +13,7 @@ from hybrid.base.errors import HybridError
 from hybrid.base.progress import Progress, Report
 from hybrid.pipeline.holdings import Holdings
 from hybrid.store.files import revisions, shot_count
-from hybrid.store.index_folder import IndexFolder
+from hybrid.store.index_folder import IndexFolder, clear
 from hybrid.store.parts import DamagedPartError
 from indexes.columns import Columns, DamagedIndexError
 lazy from hybrid.pipeline.appender import Appender
@@ -98,3 +100,23 @@ def _extended(
 def _is_mostly_dead(columns: Columns, wanted: dict[int, int], live_shots: int) -> bool:
     """Rows of earlier revisions cost room and scanning time, and building again costs more."""
     return columns.rows("shot.file") > 2 * live_shots + 1000 or columns.rows("segment.file") > 4 * len(wanted) + 100
+
+
+def keep_derived(unsaved: dict[Path, Mapping[str, Array]]) -> None:
+    """Store arrays that a search worked out, each in place of those of other recipes. A failure costs only time."""
+    while unsaved:
+        folder, arrays = unsaved.popitem()
+        with suppress(OSError), FileLock(f"{folder.parent}.lock"):
+            if not (folder.parent.parent / "manifest.json").exists():
+                continue  # the indexes have been built anew since
+            clear(folder.parent, but=folder.name)
+            try:
+                columns = Columns(folder)
+            except DamagedIndexError:
+                clear(folder)
+                columns = Columns(folder)
+            first, rows = columns.notes.get("rows", 0), min(map(len, arrays.values()))
+            if rows > first:
+                columns.append({name: values[first:] for name, values in arrays.items()})
+                columns.notes = {"rows": rows}
+                columns.commit()

@@ -1,5 +1,6 @@
 """What a modality is: one kind of thing that is found in recordings, stored as a part, and searched by channels."""
 
+import pkgutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -76,8 +77,8 @@ class Modality:
         """Whether searches are the worse for a file with these facts having no such part."""
         return True
 
-    def models(self, options: Options, device: str) -> list[tuple[str, str]]:
-        """The family and name of each model that it may fetch."""
+    def models(self, options: Options, device: str) -> list[tuple[str, str, str]]:
+        """The use, family and name of each model that it may fetch."""
         return []
 
     def prepare(self, options: Options, models: LoadedModels) -> None:
@@ -121,9 +122,10 @@ class FrameModality(Modality):
 
 
 class Modalities:
-    """A table of them, each after those that it is made from."""
+    """A table of them, each after those that it is made from. Each is given as `module:Class`."""
 
-    def __init__(self, *modalities: Modality) -> None:
+    def __init__(self, *classes: str) -> None:
+        modalities: list[Modality] = [pkgutil.resolve_name(name)() for name in classes]
         self._by_name = {modality.name: modality for modality in modalities}
         self.options = {option.name: option for modality in modalities for option in modality.options}
         self.names = tuple(self._by_name)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from hybrid.channels.base import Evidence
-from hybrid.store.snapshot import Snapshot
+from hybrid.scoring.channel import Evidence
+from hybrid.scoring.snapshot import Snapshot
 from hybrid.search.listing import Listing, Sequel
 
 
@@ -21,7 +21,7 @@ def instants(snapshot: Snapshot, evidence: Iterable[Evidence], rows: np.ndarray)
             located = leaf.locate(rows[better])
             better, located = better[~np.isnan(located)], located[~np.isnan(located)]
             times[better], strongest[better] = located, merit[better]
-            spoken[better] = leaf.channel is not None and leaf.channel.source == "speech"
+            spoken[better] = leaf.channel is not None and leaf.channel.side == "speech"
     return np.clip(times, snapshot.start[rows], snapshot.end[rows]), spoken
 
 

@@ -1,15 +1,13 @@
 """Decides how each stage will run, and finds a query's mistakes before any of it does."""
 
+from hybrid.search.stages import STAGES, Scope
 from dataclasses import dataclass
 from typing import Literal
 
 from hybrid.base.errors import QueryError, suggestion
-from hybrid.channels import channel_named
-from hybrid.channels.base import number
-from hybrid.syntax.tree import FEEDBACK, OPERATIONS, Group, Query, Stage, Term, terms_of
-
-# Operations whose result may hold shots that the list so far does not.
-_WIDENING = ("new", "sum", "any")
+from hybrid.search.channels import channel_named
+from hybrid.scoring.channel import number
+from hybrid.syntax.tree import Group, Query, Stage, Term, terms_of
 
 
 @dataclass(frozen=True)
@@ -17,7 +15,7 @@ class Step:
     """`scope` says which shots the stage must score. A `depth` allows a graph to find only the best."""
 
     stage: Stage
-    scope: Literal["library", "list", "files in the list"]
+    scope: Scope
     depth: int | None = None
 
 
@@ -27,9 +25,9 @@ def plan(query: Query, depth: int | None, *, exact: bool) -> list[Step]:
         _check(term)
     steps = []
     for at, stage in enumerate(query.stages):
-        if stage.operation not in OPERATIONS:
-            raise QueryError(f"There is no stage {stage.operation!r}.{suggestion(stage.operation, OPERATIONS)}")
-        if exact or stage.operation in (*_WIDENING, *FEEDBACK):
+        if stage.operation not in STAGES:
+            raise QueryError(f"There is no stage {stage.operation!r}.{suggestion(stage.operation, list(STAGES))}")
+        if exact or STAGES[stage.operation].scope == "library":
             following = query.stages[at + 1 : at + 2]
             needed = depth if not following else following[0].argument if following[0].operation == "top" else None
             # Any later stage may lift a shot from far down, so the graph serves only where the list is cut next.
@@ -40,7 +38,7 @@ def plan(query: Query, depth: int | None, *, exact: bool) -> list[Step]:
             )
             steps.append(Step(stage, "library", needed if alone and not exact and isinstance(needed, int) else None))
         else:
-            steps.append(Step(stage, "files in the list" if stage.operation == "then" else "list"))
+            steps.append(Step(stage, STAGES[stage.operation].scope))
     return steps
 
 

@@ -1,5 +1,9 @@
 """From a scored list of shots to hits, made only as far down as someone looks."""
 
+from functools import cached_property
+from hybrid.scoring.channel import Moment, Snippet
+from hybrid.search.channels import CHANNELS
+from hybrid.search.gaps import notes_on
 import bisect
 from collections import Counter
 
@@ -7,7 +11,7 @@ import numpy as np
 
 from hybrid.base.records import Hit
 from hybrid.language.scripts import join_words
-from hybrid.store.snapshot import Snapshot
+from hybrid.scoring.snapshot import Snapshot
 from hybrid.search.listing import Listing
 from hybrid.search.moments import instants
 from hybrid.search.runner import StageReport
@@ -15,7 +19,6 @@ from hybrid.syntax.tree import Query
 
 _SAME_MOMENT = 0.8  # a neighbour joins a hit if it scores this share of it
 _LONGEST_MOMENT = 45.0
-_WORDS_BEFORE, _WORDS_AFTER = 5, 14
 _WORTH_NAMING = 0.005
 
 
@@ -33,7 +36,6 @@ class Results:
         per_file: int | None,
     ) -> None:
         self.query, self.stages, self.count = query, stages, stages[-1].count
-        self.notes: list[str] = []
         self._snapshot, self._listing, self._per_file = snapshot, listing, per_file
         self._merge = merge and self.is_ranked
         self._moments: list[tuple[int, int, int]] = []
@@ -43,6 +45,11 @@ class Results:
         self._read = 0
         parts = [*listing.evidence, *(sequel.evidence for sequel in listing.sequels)]
         self._markers = [leaf.marks for part in parts for leaf in part.leaves() if leaf.marks]
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What the search could not look at."""
+        return notes_on(self._snapshot, self.query, {name for stage in self.stages for name in stage.reads})
 
     @property
     def matches(self) -> int:
@@ -134,36 +141,16 @@ class Results:
             float(snapshot.start[first]),
             float(snapshot.end[last]),
         )
-        snippet, marks, words = self._snippet(file.id, time, start, end)
-        if "text" in reasons and channels["text"] > max(channels.get("said", 0), 0.3):
-            snippet, marks = reasons["text"][:200], ()
+        moment = Moment(file.id, time, start, end, channels, reasons, self.is_asked_for)
+        offers = [found for one in CHANNELS.values() if one.snippet and (found := one.snippet(snapshot, moment))]
+        shown = max(offers, key=lambda offer: offer.claim, default=Snippet("", 0))
+        words = next((offer.words for offer in offers if offer.words), None)
         score, match = float(listing.score[row]), bool(listing.matches[row])
         return Hit(
-            rank, snapshot.shot_id(row), file.path, start, end, round(time, 3), score, channels, snippet,
-            match, file.offline, file.metadata, reasons, marks, words, file.id,
+            rank, snapshot.shot_id(row), file.path, start, end, round(time, 3), score, channels, shown.text,
+            match, file.offline, file.metadata, reasons, shown.marks, words, file.id, shown.track,
         )  # fmt: skip
 
     def is_asked_for(self, word: str, language: str) -> bool:
         """Whether a spoken word is one of the query's."""
         return any(marks(word, language) for marks in self._markers)
-
-    def _snippet(
-        self, file: int, time: float, start: float, end: float
-    ) -> tuple[str, tuple[tuple[int, int], ...], tuple[float, float] | None]:
-        transcript = self._snapshot.transcript(file)
-        words = transcript.words if transcript else []
-        at = min(bisect.bisect_left(words, time - 0.005, key=lambda word: word.start), len(words) - 1)
-        # Overlapping cues put words out of time order, so the search above may land beside the word.
-        away = [abs(word.start - time) for word in words[max(at - 40, 0) : at + 40]]
-        at = max(at - 40, 0) + away.index(min(away)) if away else 0
-        if not transcript or not words or not start - 0.5 <= words[at].start <= end + 0.5:
-            return "", (), None
-        first, middle = max(at - _WORDS_BEFORE, 0), words[at].start
-        shown = [word for word in words[first : at + _WORDS_AFTER] if abs(word.start - middle) < 10]
-        text, marks, asked = "", [], []
-        for word in shown:
-            text = join_words([text, word.text]) if text else word.text
-            if self.is_asked_for(word.text, transcript.language):
-                marks.append((len(text) - len(word.text), len(text)))
-                asked += [word] if abs(word.start - time) < 3 else []
-        return text, tuple(marks), (asked[0].start, asked[-1].end) if asked else None

@@ -1,5 +1,9 @@
 """Runs a plan on a snapshot, reusing the stages and terms that have not changed."""
 
+from functools import partial
+from hybrid.scoring.channel import Judged
+from hybrid.search.stages import STAGES, Turn
+from hybrid.search.gaps import parts_read
 import dataclasses
 import os
 import time
@@ -11,29 +15,30 @@ from typing import Any
 import numpy as np
 
 from hybrid.base.errors import QueryError, UsageError
-from hybrid.channels import channel_named
-from hybrid.channels.base import MATCH, Evidence, Search, number
-from hybrid.channels.examples import example_rows
-from hybrid.store.files import stamp_of
-from hybrid.store.snapshot import Snapshot
-from hybrid.search.feedback import Judged, with_feedback
-from hybrid.search.listing import COMBINE, Listing
+from hybrid.search.channels import channel_named
+from hybrid.scoring.channel import MATCH, Evidence, Scoring, number
+from hybrid.scoring.examples import example_rows
+from hybrid.base.stamps import stamp_of
+from hybrid.scoring.snapshot import Snapshot
+from hybrid.search.feedback import with_feedback
+from hybrid.search.listing import Listing
 from hybrid.search.moments import followed_by
 from hybrid.search.planner import Step, filters_first, is_filter
-from hybrid.syntax.tree import FEEDBACK, Example, Group, Stage, Term, terms_of
+from hybrid.syntax.tree import Example, Group, Stage, Term, terms_of
 
 _REMEMBERED_SHOTS = 6_000_000
 
 
 @dataclass(frozen=True)
 class StageReport:
-    """What one stage did: how many shots it kept, and how each of its channels was read."""
+    """What one stage did: how many shots it kept, how each of its channels was read, and which parts they read."""
 
     stage: Stage
     count: int
     seconds: float
     access: dict[str, str]
     reused: bool
+    reads: frozenset[str] = frozenset()
 
 
 class Runner:
@@ -56,18 +61,18 @@ class Runner:
         reports, key = [], (exact,)
         for step in steps:
             key = (key, step, *_stamps(step.stage))  # type: ignore[assignment]
-            began, reused, access = time.perf_counter(), key in self._recent, dict[str, str]()
-            stage = step.stage
-            if stage.operation in FEEDBACK and isinstance(stage.argument, tuple):
+            began, reused, stage, leaves = time.perf_counter(), key in self._recent, step.stage, list[Evidence]()
+            if isinstance(stage.argument, tuple):
                 # Feedback stages in a row are one round, so wanted and unwanted examples are weighed together.
-                judged = judged | dict.fromkeys(self._judged_rows(stage.argument), stage.operation == "more")
-                listing = self._remembered(key, lambda: with_feedback(self.snapshot, base, judged, exact=exact))  # noqa: B023
+                judged = judged | dict.fromkeys(self._judged_rows(stage.argument), STAGES[stage.operation].wants)
+                listing = self._remembered(key, partial(with_feedback, self.snapshot, base, judged, exact=exact))
             else:
-                listing, access = self._remembered(key, lambda: self._stage(step, listing, exact))  # noqa: B023
+                listing, leaves = self._remembered(key, partial(self._stage, step, listing, exact))
                 base, judged = listing, {}
-            reports.append(
-                StageReport(stage, int(np.count_nonzero(listing.kept)), time.perf_counter() - began, access, reused)
-            )
+            access = {leaf.channel.name: leaf.access for leaf in leaves if leaf.channel}
+            reads = frozenset(part for leaf in leaves for part in parts_read(leaf))
+            count = int(np.count_nonzero(listing.kept))
+            reports.append(StageReport(stage, count, time.perf_counter() - began, access, reused, reads))
         return listing, reports
 
     def _judged_rows(self, examples: tuple[Example, ...]) -> list[int]:
@@ -78,51 +83,40 @@ class Runner:
             rows += found
         return rows
 
-    def _stage(self, step: Step, old: Listing, exact: bool) -> tuple[Listing, dict[str, str]]:
-        snapshot, operation, argument = self.snapshot, step.stage.operation, step.stage.argument
-        if isinstance(argument, int):
-            kept = np.zeros(snapshot.size, bool)
-            kept[old.best(snapshot, argument)] = True
-            return dataclasses.replace(old, kept=kept), {}
-        assert not isinstance(argument, tuple)
+    def _stage(self, step: Step, old: Listing, exact: bool) -> tuple[Listing, list[Evidence]]:
+        snapshot, apply, argument = self.snapshot, STAGES[step.stage.operation].apply, step.stage.argument
+        if not isinstance(argument, Term | Group):
+            return apply(Turn(snapshot, step.stage, old, old)), []
         candidates = snapshot.live if step.scope == "library" else old.kept
         if step.scope == "files in the list":
             candidates = snapshot.mask_of(np.unique(snapshot.file[old.kept]).tolist())
-        evidence = self._evidence(argument, Search(snapshot, candidates, exact, step.depth))
+        evidence = self._evidence(argument, Scoring(snapshot, candidates, exact, step.depth))
         kept = candidates if evidence.listed is None else candidates & evidence.listed
         found = () if is_filter(argument) else (evidence,)
         new = Listing(kept, evidence.score, candidates & evidence.matching(), found, weight=argument.weight)
-        access = {leaf.channel.name: leaf.access for leaf in evidence.leaves() if leaf.channel}
-        if operation == "then":
-            return followed_by(snapshot, old, new, step.stage.within), access
-        # A filter has no score to combine: it narrows the list, and a list of filters takes the first real scores.
-        if operation in ("avg", "all", "rerank") and not new.evidence:
-            operation = "only"
-        elif operation == "avg" and not old.evidence:
-            operation = "rerank"
-        return COMBINE[operation](old, new), access
+        return apply(Turn(snapshot, step.stage, old, new)), evidence.leaves()
 
-    def _evidence(self, node: Term | Group, search: Search) -> Evidence:
+    def _evidence(self, node: Term | Group, scoring: Scoring) -> Evidence:
         if isinstance(node, Term):
-            if search.candidates is not self.snapshot.live:
-                return _term_evidence(node, search)
-            key = (dataclasses.replace(node, weight=1), search.exact, search.depth, *_stamps(node))
-            return self._remembered(key, lambda: _term_evidence(node, search))
-        filters, scoring = filters_first(node)
-        allowed = search.candidates
-        narrowing = [self._evidence(child, Search(self.snapshot, self.snapshot.live)) for child in filters]
+            if scoring.candidates is not self.snapshot.live:
+                return _term_evidence(node, scoring)
+            key = (dataclasses.replace(node, weight=1), scoring.exact, scoring.depth, *_stamps(node))
+            return self._remembered(key, lambda: _term_evidence(node, scoring))
+        filters, scorers = filters_first(node)
+        allowed = scoring.candidates
+        narrowing = [self._evidence(child, Scoring(self.snapshot, self.snapshot.live)) for child in filters]
         for part in narrowing:
             allowed = allowed & part.matching()
-        if not scoring:
+        if not scorers:
             return Evidence(allowed.astype(np.float32), allowed, allowed, parts=narrowing)
         parts = [
-            self._evidence(child, search if search.exact else dataclasses.replace(search, candidates=allowed))
-            for child in scoring
+            self._evidence(child, scoring if scoring.exact else dataclasses.replace(scoring, candidates=allowed))
+            for child in scorers
         ]
-        total = sum(child.weight for child in scoring) or 1.0
+        total = sum(child.weight for child in scorers) or 1.0
         score, listed = np.zeros(self.snapshot.size, np.float32), np.zeros(self.snapshot.size, bool)
         unanimous = allowed.copy()
-        for child, part in zip(scoring, parts, strict=True):
+        for child, part in zip(scorers, parts, strict=True):
             score += np.float32(child.weight / total) * part.score
             listed |= allowed if part.listed is None else part.listed
             unanimous &= part.matching()
@@ -131,10 +125,10 @@ class Runner:
         return Evidence(score, listed & allowed, matches, parts=narrowing + parts)
 
 
-def _term_evidence(term: Term, search: Search) -> Evidence:
+def _term_evidence(term: Term, scoring: Scoring) -> Evidence:
     channel = channel_named(term.field)
     try:
-        evidence = channel.score(search, term)
+        evidence = channel.score(scoring, term)
     except QueryError:
         raise
     except UsageError as error:

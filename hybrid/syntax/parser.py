@@ -8,7 +8,7 @@ from hybrid.base.times import parse_time
 from hybrid.channels import CHANNELS
 from hybrid.syntax.examples import parse_example
 from hybrid.syntax.lexer import QUOTED, Piece, lex, unquoted
-from hybrid.syntax.tree import FEEDBACK, OPERATIONS, PLAIN, USUAL_WITHIN, Example, Group, Query, Stage, Term, terms_of
+from hybrid.syntax.tree import FEEDBACK, OPERATIONS, PLAIN, DEFAULT_WITHIN, Example, Group, Query, Stage, Term, terms_of
 
 _EXAMPLE = re.compile(rf"\s*(?:({QUOTED})(@[^\s,]*)?(?=[\s,]|$)|([^\s,]+))")
 _OPTION = re.compile(r"\s*([\w-]+)\s*=\s*([^\s=]+)\s*")
@@ -55,7 +55,7 @@ def _stage(text: str, pieces: list[Piece]) -> Stage:
         raise _mistake(f"{operation} needs something after it, as in: {operation} {wanted}", text, pieces)
     if operation in FEEDBACK:
         return Stage(operation, _examples(argument, rest[0].start))
-    within = USUAL_WITHIN
+    within = DEFAULT_WITHIN
     marks = [n for n, piece in enumerate(rest) if text[piece.start : piece.end].lower() == "within"]
     if operation == "then" and marks:
         seconds = parse_time(text[rest[marks[-1]].end : rest[-1].end])

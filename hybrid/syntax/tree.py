@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
-lazy from hybrid.channels import channel_named
+lazy from hybrid.search.channels import channel_named
 lazy from hybrid.syntax.parser import parse
 lazy from hybrid.syntax.printer import to_text
 
@@ -13,7 +13,7 @@ PLAIN = ""
 COMBINING = ("avg", "all", "sum", "any", "rerank", "new", "only", "not", "then")
 FEEDBACK = ("more", "less")
 OPERATIONS = (*COMBINING, *FEEDBACK, "top")
-USUAL_WITHIN = 20.0
+DEFAULT_WITHIN = 20.0
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Stage(_Operators):
 
     operation: str
     argument: Term | Group | tuple[Example, ...] | int
-    within: float = USUAL_WITHIN
+    within: float = DEFAULT_WITHIN
 
 
 @dataclass(frozen=True)

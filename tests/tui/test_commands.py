@@ -69,7 +69,7 @@ def test_removing_asks_when_labels_would_go(library, command):
 
 
 def test_flags_outrank_the_environment_which_outranks_the_file(tmp_path, monkeypatch):
-    monkeypatch.setattr("hybrid.settings.settings_path", lambda: tmp_path / "settings.toml")
+    monkeypatch.setattr("hybrid.api.settings.settings_path", lambda: tmp_path / "settings.toml")
     (tmp_path / "settings.toml").write_text('window = 10\njobs = 1\naudio-track = 2\nskip = ["ocr"]')
     monkeypatch.setenv("HYBRID_WINDOW", "20")
     monkeypatch.setenv("HYBRID_JOBS", "2")

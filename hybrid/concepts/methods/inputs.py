@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from hybrid.concepts.detector import Examples
-from hybrid.store.frames import FrameTable
+from hybrid.scoring.frames import FrameTable
 from hybrid.modalities.descriptors.spaces import points
 lazy from hybrid.modalities.descriptors.measures import describe
 lazy from hybrid.modalities.descriptors.regions import cropped

@@ -7,7 +7,7 @@ import numpy as np
 from hybrid.concepts.detector import Examples
 from hybrid.lexicon.concepts import Detector
 from hybrid.lexicon.directions import EVEN_MARGIN, STEEPNESS, directions, sigmoid
-from hybrid.store.frames import FrameTable
+from hybrid.scoring.frames import FrameTable
 
 _DIRECTION_FREEDOM = 40.0  # the prior variance of each weight
 _ASSUMED_WEIGHT = 3.0  # all the assumed negatives together count as this many, or as the positives do

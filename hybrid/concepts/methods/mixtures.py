@@ -10,7 +10,7 @@ from hybrid.concepts.detector import Examples
 from hybrid.concepts.methods.inputs import merge_regions, testing_points, training_points
 from hybrid.lexicon.concepts import Detector
 from hybrid.lexicon.directions import sigmoid
-from hybrid.store.frames import FrameTable
+from hybrid.scoring.frames import FrameTable
 
 COMPONENTS = 5
 FUSIONS = {"sum": np.mean, "max": np.max, "product": lambda each, axis: np.prod(each, axis) ** (1 / len(each))}

@@ -12,7 +12,7 @@ from hybrid.concepts.methods.inputs import merge_regions, testing_points, traini
 from hybrid.concepts.space import zero_shot_vectors
 from hybrid.lexicon.concepts import Detector
 from hybrid.lexicon.directions import sigmoid
-from hybrid.store.frames import FrameTable
+from hybrid.scoring.frames import FrameTable
 from hybrid.modalities.descriptors.spaces import COMBINED
 
 _DESCRIPTOR_SETS = (COMBINED, ("correlogram", "edge"), ("correlogram", "cooccurrence"))

@@ -12,7 +12,7 @@ from hybrid.models.processor import compile_network, openvino_core
 from hybrid.models.runtime import Runtime
 
 _MODELS = Path(rapidocr.__file__).parent / "models"
-_GLANCE_SIDE = 448
+_FIRST_PASS_SIDE = 448
 _LINE_HEIGHT = 48
 _MOST_LINES = 120
 _SURE = 0.8
@@ -32,8 +32,8 @@ class TextReader:
     def read(self, picture: np.ndarray) -> str:
         """The picture's lines, top to bottom."""
         side = max(picture.shape)
-        boxes = self._lines(picture, min(_GLANCE_SIDE, 2 * side))
-        if boxes and side > 1.3 * _GLANCE_SIDE and min(_size(box)[1] for box in boxes) < 15 * side / _GLANCE_SIDE:
+        boxes = self._lines(picture, min(_FIRST_PASS_SIDE, 2 * side))
+        if boxes and side > 1.3 * _FIRST_PASS_SIDE and min(_size(box)[1] for box in boxes) < 15 * side / _FIRST_PASS_SIDE:
             boxes = self._lines(picture, min(side, 960))
         return "\n".join(filter(None, (self._line(picture, box) for box in boxes[:_MOST_LINES])))
 

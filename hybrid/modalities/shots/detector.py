@@ -1,7 +1,7 @@
 """A shot detector that is fed tiny frames one by one, and knows nothing of files."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -37,8 +37,14 @@ class BoundarySource(Protocol):
     def finish(self) -> None:
         """Settle what is left."""
 
+    def state(self) -> tuple[Any, np.ndarray]:
+        """All that it knows, as JSON and the frames that it holds."""
 
-class Detector:
+    def restore(self, facts: Any, frames: np.ndarray) -> None:
+        """Go on from a `state`."""
+
+
+class ShotDetector:
     """Frames are labelled a block at a time, with a margin on each side, and the labels drive a state machine."""
 
     def __init__(self) -> None:
@@ -65,6 +71,15 @@ class Detector:
             self._label(final=True)
         self._close_run(last=True)
         self.settled = float("inf")
+
+    def state(self) -> tuple[Any, np.ndarray]:
+        facts = [self.boundaries, self.settled, self._times, self._done, self._state, self._run, self._seen_picture]
+        return facts, np.array(self._frames, np.uint8)
+
+    def restore(self, facts: Any, frames: np.ndarray) -> None:
+        boundaries, self.settled, self._times, self._done, state, run, self._seen_picture = facts
+        self.boundaries, self._frames = [Boundary(*boundary) for boundary in boundaries], list(frames)
+        self._state, self._run = Change(state), [(time, Change(change)) for time, change in run]
 
     def _label(self, *, final: bool) -> None:
         times = np.array(self._times)
@@ -160,3 +175,10 @@ class GivenBoundaries:
 
     def finish(self) -> None:
         self.settled = float("inf")
+
+    def state(self) -> tuple[Any, np.ndarray]:
+        return [self.boundaries, self.settled, self._frames_seen], np.empty(0)
+
+    def restore(self, facts: Any, frames: np.ndarray) -> None:
+        boundaries, self.settled, self._frames_seen = facts
+        self.boundaries = [Boundary(*boundary) for boundary in boundaries]

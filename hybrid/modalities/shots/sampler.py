@@ -15,7 +15,7 @@ _SAME_PIXEL = 14
 
 
 class Candidate(NamedTuple):
-    """A decoded frame, with tiny copies of it and of the frame `gap` seconds before it."""
+    """A decoded frame, with tiny copies of it and of the frame `gap` seconds before it. A restored one has only those."""
 
     time: float
     frame: Any
@@ -32,7 +32,7 @@ class Sampler:
         self._held: deque[Candidate] = deque()
         self._last: Candidate | None = None
         self._kept: np.ndarray | None = None
-        self._usual_step = self._from = self._held_at = 0.0
+        self._average_step = self._from = self._held_at = 0.0
         self._next_boundary = 0
 
     def feed(self, time: float, frame: Any, tiny: np.ndarray) -> Iterator[Candidate]:
@@ -43,16 +43,34 @@ class Sampler:
         self._last = Candidate(time, frame, tiny, last.tiny if last else tiny, time - last.time if last else 0.0)
         step = cv2.norm(tiny, self._last.before, cv2.NORM_L1) / tiny.size
         # However short a shot is, the jump that opens it leaves a frame to stand for it.
-        opens = step > 1.6 * self._usual_step + 3 or known < len(self._source.boundaries)
+        opens = step > 1.6 * self._average_step + 3 or known < len(self._source.boundaries)
         if last is None or opens or time - self._held_at >= _CANDIDATE_SPACING:
             self._held.append(self._last)
             self._held_at = time
-        self._usual_step += 0.2 * (step - self._usual_step)
+        self._average_step += 0.2 * (step - self._average_step)
         return self._harvest(None)
 
     def finish(self, duration: float) -> Iterator[Candidate]:
         self._source.finish()
         return self._harvest(duration)
+
+    def state(self) -> tuple[Any, dict[str, np.ndarray]]:
+        """All that it and its source know, as JSON and arrays. At least one frame has been fed."""
+        assert self._last
+        held, (source, source_frames) = [*self._held, self._last], self._source.state()
+        numbers = [self._average_step, self._from, self._held_at, self._next_boundary]
+        arrays = {"source": source_frames, "held": np.array([(one.tiny, one.before) for one in held])}
+        kept = {} if self._kept is None else {"kept": self._kept}
+        return [source, numbers, [(one.time, one.gap) for one in held]], arrays | kept
+
+    def restore(self, facts: Any, arrays: dict[str, np.ndarray]) -> float:
+        """Go on from a `state`. Returns the time of the last frame that was fed."""
+        source, (self._average_step, self._from, self._held_at, self._next_boundary), timings = facts
+        self._source.restore(source, arrays["source"])
+        pairs = zip(timings, arrays["held"], strict=True)
+        *held, self._last = (Candidate(time, None, tiny, before, gap) for (time, gap), (tiny, before) in pairs)
+        self._held, self._kept = deque(held), arrays.get("kept")
+        return self._last.time
 
     def _harvest(self, duration: float | None) -> Iterator[Candidate]:
         boundaries = self._source.boundaries

@@ -5,7 +5,9 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-WIDTH, HEIGHT = 64, 36
+from hybrid.media.frames import TINY
+
+WIDTH, HEIGHT = TINY
 _REACH = 4
 _BLOCK = (6, 8)
 

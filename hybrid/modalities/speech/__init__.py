@@ -1,1 +1,48 @@
-"""From sound to timed words."""
+"""Speech: the words that are heard in a recording's sound and that its subtitles lack."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from hybrid.base.records import MediaInfo, Problem
+from hybrid.modalities.language_option import LANGUAGE, named_language
+from hybrid.modalities.transcripts import read_transcripts, stretch_of
+from hybrid.models.defaults import default_model
+from hybrid.pipeline.modality import Bookmark, Inputs, Modality, Stretch
+from hybrid.pipeline.options import Option, Options
+lazy from hybrid.modalities.speech.listening import SpeechOptions, listen
+lazy from hybrid.pipeline.work import Work
+
+_RECOGNISERS = ("auto", "parakeet", "whisper")
+
+
+class Speech(Modality):
+    name, finds = "speech", "recognised speech"
+    made_from = Inputs(("sound",), uses=("subtitles",))
+    options = (
+        Option("asr", "|".join(_RECOGNISERS), "the recogniser", scope="file", default="auto", choices=_RECOGNISERS),
+        LANGUAGE,
+        Option("audio_track", "N", "hear only this sound track, counted from 1", int, "file"),
+        Option("parakeet_model", "NAME", "a Parakeet model on the hub or in a folder", scope="file"),
+        Option("whisper_model", "NAME", "a Whisper model on the hub or in a folder", scope="file"),
+    )
+
+    def applies(self, info: MediaInfo) -> bool:
+        return info.has_sound
+
+    def is_missed(self, facts: Mapping[str, Any]) -> bool:
+        return not facts.get("words")
+
+    def models(self, options: Options, device: str) -> list[tuple[str, str, str]]:
+        uses = {"parakeet": "speech", "whisper": "language, other speech"}
+        return [(use, family, options[f"{family}_model"] or default_model(family, device)) for family, use in uses.items()]
+
+    def analyse(self, work: Work) -> Iterator[Stretch | Bookmark | Problem]:
+        names = [name for *_, name in self.models(work.options, work.models.runtime.device)]
+        options = SpeechOptions(work.options["asr"], named_language(work.options), work.options["audio_track"], *names)
+        subtitles, bookmark = read_transcripts(work, "subtitles"), work.bookmark[0] if work.bookmark else None
+        for heard in listen(work.sound_tracks(), subtitles, options, work.models, work.advance, bookmark):
+            yield from heard.problems
+            if heard.transcripts or heard.translations:
+                yield stretch_of(heard.transcripts, heard.translations)
+            if heard.bookmark:
+                yield Bookmark(heard.bookmark)

@@ -6,12 +6,12 @@ import pytest
 from PIL import Image
 
 import hybrid
-from hybrid.modalities.shots.detector import Detector
+from hybrid.modalities.shots.detector import ShotDetector
 from tests.made import scenery, take, write_video
 
 
 def detected(frames):
-    detector = Detector()
+    detector = ShotDetector()
     for number, frame in enumerate(frames):
         detector.feed(number / 25, cv2.resize(frame, (64, 36), interpolation=cv2.INTER_AREA))
     detector.finish()

@@ -4,17 +4,22 @@ import numpy as np
 lazy from rapidfuzz import process
 lazy from rapidfuzz.distance import Levenshtein
 
-from hybrid.channels.base import Channel, Evidence, Search, nothing
-from hybrid.channels.frames import by_best_frame
+from hybrid.scoring.channel import Channel, Evidence, Scoring, nothing
+from hybrid.scoring.by_frame import by_best_frame
 from hybrid.language.tables import stop_words
 from hybrid.language.tokens import key_of
-from hybrid.store.snapshot import Snapshot
-from hybrid.store.store import read_part
-from hybrid.store.text_columns import screen_words
+from hybrid.scoring.snapshot import Snapshot
+from hybrid.language.tokens import forms_of
+from hybrid.scoring.channel import Moment, Snippet
 from hybrid.syntax.tree import PLAIN, Term
 from indexes.postings import Postings
 
+_WORTH_SHOWING = 0.3
 _LOOKALIKES = str.maketrans("015i8", "olslb")
+
+
+def screen_words(text: str) -> list[str]:
+    return list(dict.fromkeys(form for word in text.split() for form in forms_of(word)))
 
 
 def _vocabulary(snapshot: Snapshot) -> tuple[list[str], list[str], list[tuple[str, str]]]:
@@ -39,11 +44,11 @@ def _readings(snapshot: Snapshot, word: str, neighbours: list[str]) -> dict[str,
     return readings | {word: 1.0}
 
 
-def score(search: Search, term: Term) -> Evidence:
-    snapshot = search.snapshot
+def score(scoring: Scoring, term: Term) -> Evidence:
+    snapshot = scoring.snapshot
     every = screen_words(term.text)[:32]
     if not every or not snapshot.columns.rows("screen.word"):
-        return nothing(search)
+        return nothing(scoring)
     words = [word for word in every if word not in stop_words("en")] or every
     postings, frame_of = Postings(snapshot.columns, "screen.word"), snapshot.columns["screen.frame"]
     sureness: list[tuple[np.ndarray, np.ndarray]] = []
@@ -65,13 +70,18 @@ def score(search: Search, term: Term) -> Evidence:
 
     def explain(row: int) -> str:
         """The text that was read."""
-        file, own = int(snapshot.file[row]), np.flatnonzero(snapshot.frames.shot[frames] == row)
-        first = snapshot.frame_rows(np.array([snapshot.rows_of[file].start]))[0]
-        texts, _ = read_part(snapshot.database, file, "ocr") or ([], {})
-        return " / ".join(texts[frames[own[values[own].argmax()]] - first].split("\n")) if len(own) and texts else ""
+        if not len(own := np.flatnonzero(snapshot.frames.shot[frames] == row)):
+            return ""
+        letters = slice(*snapshot.columns["frame.letters"][frames[own[values[own].argmax()]]])
+        return snapshot.columns["screen.text"][letters].tobytes().decode().replace("\n", " / ")
 
     evidence.explain, evidence.access = explain, "postings"
     return evidence
 
 
-CHANNEL = Channel("text", "words on the screen", score, source="screen")
+def snippet(snapshot: Snapshot, moment: Moment) -> Snippet | None:
+    claim = moment.scores.get("text", 0)
+    return Snippet(moment.reasons["text"][:200], claim) if "text" in moment.reasons and claim > _WORTH_SHOWING else None
+
+
+TEXT = Channel("text", "words on the screen", score, side="picture", reads=("ocr",), snippet=snippet)

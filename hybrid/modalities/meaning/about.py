@@ -1,10 +1,16 @@
 """`about:` the meaning of what is said, by sentence vectors."""
 
+from collections.abc import Mapping
+from typing import Any
+from hybrid.scoring.channel import Judged
+from hybrid.scoring.regression import regress, strongest_pull
+lazy from hybrid.models.encoders import SentenceEncoder
+lazy from hybrid.models.loaded import LoadedModels
 import numpy as np
 
-from hybrid.channels.base import Channel, Evidence, Search, best_by_shot, best_times, nothing
+from hybrid.scoring.channel import Channel, Evidence, Scoring, best_by_shot, best_times, nothing
 from hybrid.lexicon.directions import sigmoid
-from hybrid.store.snapshot import members
+from hybrid.scoring.snapshot import members
 from hybrid.syntax.tree import Term
 from indexes.ranking import leaders
 from indexes.vectors import VectorTable
@@ -26,8 +32,11 @@ _EDGE_HANDICAP = 0.01
 _RESCORED = 1000
 
 
-def small_talk(search: Search) -> np.ndarray:
-    encoder = search.snapshot.kit.sentences
+def sentence_encoder(models: LoadedModels, options: Mapping[str, Any]) -> SentenceEncoder:
+    return models.get(SentenceEncoder, options["sentence_model"])
+
+
+def small_talk(encoder: SentenceEncoder) -> np.ndarray:
     folder = made_once(
         encoder.model.folder / f"small-talk-{fingerprint(_SMALL_TALK)}",
         lambda draft: np.save(draft / "mean.npy", np.mean([encoder.passage(text) for text in _SMALL_TALK], 0)),
@@ -35,21 +44,22 @@ def small_talk(search: Search) -> np.ndarray:
     return np.asarray(np.load(folder / "mean.npy"))
 
 
-def score(search: Search, term: Term) -> Evidence:
-    snapshot = search.snapshot
+def score(scoring: Scoring, term: Term) -> Evidence:
+    snapshot = scoring.snapshot
     passages = VectorTable(snapshot.columns, "passage")
     if not len(passages):
-        return nothing(search)
+        return nothing(scoring)
     shots, which, centrality, times = (
         snapshot.columns[f"heard.{name}"] for name in ("shot", "passage", "centrality", "time")
     )
-    question = snapshot.kit.sentences.question(term.text)
-    near = passages.products(question, exact=search.exact)[:, 0]
+    encoder = sentence_encoder(snapshot.models, snapshot.options)
+    question = encoder.question(term.text)
+    near = passages.products(question, exact=scoring.exact)[:, 0]
     # Sentence vectors lie so close together that a quick scan's rounding reorders the best.
     closest = leaders(near, _RESCORED)
     near[closest] = passages.products(question, closest, exact=True)[:, 0]
     heard = near.take(which) + _EDGE_HANDICAP * centrality
-    heard -= question @ small_talk(search) + _EDGE_HANDICAP
+    heard -= question @ small_talk(encoder) + _EDGE_HANDICAP
     best = best_by_shot(snapshot.size, shots, heard, -1)
 
     def locate(rows: np.ndarray) -> np.ndarray:
@@ -61,4 +71,19 @@ def score(search: Search, term: Term) -> Evidence:
     return Evidence(sigmoid(odds) * (best > -1), locate=locate)
 
 
-CHANNEL = Channel("about", "the meaning of what is said", score, source="speech")
+def feedback(scoring: Scoring, judged: Judged) -> np.ndarray | None:
+    """Each judged shot stands for the passage to which it is most central."""
+    columns = scoring.snapshot.columns
+    passages, shots, which = VectorTable(columns, "passage"), columns["heard.shot"], columns["heard.passage"]
+    places = {row: own for row in judged if len(own := members(shots, np.array([row])))}
+    keys = {int(which[own[columns["heard.centrality"][own].argmax()]]): judged[row] for row, own in places.items()}
+
+    def kernel(rows: np.ndarray, among: np.ndarray | None) -> np.ndarray:
+        return np.asarray(np.exp(-7 * passages.squared_distances(passages[rows], among, exact=scoring.exact)))
+
+    return strongest_pull(scoring, shots, regress(len(passages), kernel, keys)[which]) if keys else None
+
+
+ABOUT = Channel(
+    "about", "the meaning of what is said", score, side="speech", reads=("meaning", "speech"), feedback=feedback
+)

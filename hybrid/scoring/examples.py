@@ -9,13 +9,13 @@ from difflib import get_close_matches
 import numpy as np
 
 from hybrid.base.errors import MediaError, QueryError
-from hybrid.channels.base import Evidence, Search, choice
-from hybrid.channels.frames import by_best_frame
-from hybrid.store.files import file_at, stamp_of
-from hybrid.store.frames import FrameTable
-from hybrid.store.snapshot import Snapshot
+from hybrid.scoring.channel import Evidence, Scoring, choice
+from hybrid.scoring.by_frame import by_best_frame
+from hybrid.store.files import file_at
+from hybrid.base.stamps import stamp_of
+from hybrid.scoring.frames import FrameTable
+from hybrid.scoring.snapshot import Snapshot
 from hybrid.syntax.tree import Example, Term
-lazy from hybrid.analysis.example import analyse_example
 
 OPTIONS = ("match", "frames")
 _MOST_FRAMES = 48
@@ -55,28 +55,28 @@ def example_rows(snapshot: Snapshot, example: Example) -> range | None:
     )
 
 
-def _analysed(snapshot: Snapshot, path: str, example: Example, embedded: bool) -> tuple[FrameTable, np.ndarray]:
+def _analysed(snapshot: Snapshot, path: str, example: Example, parts: tuple[str, ...]) -> tuple[FrameTable, np.ndarray]:
     """An outside file's frames, and which of them are keyframes. A clip is cut into shots first."""
 
     def analyse() -> tuple[FrameTable, np.ndarray]:
+        clip = None if example.start is None else (example.start, example.end or example.start)
         try:
-            record = analyse_example(path, example.start, example.end, embedded, snapshot.kit)
+            frames = snapshot.examine(path, clip, parts)
         except MediaError as error:
             raise QueryError(f"{example.source} cannot be an example: {error}.", example.source) from None
-        frames = FrameTable.of_record(record, snapshot.kit)
-        return frames, np.isin(frames.time, [shot.keyframe for shot in record.shots or ()])
+        return frames, np.isin(np.arange(len(frames)), frames.columns["shot.key"])
 
-    return snapshot.once((path, stamp_of(path), example.start, example.end, embedded), analyse)
+    return snapshot.once((path, stamp_of(path), example.start, example.end, parts), analyse)
 
 
-def example_frames(snapshot: Snapshot, term: Term, *, embedded: bool) -> list[tuple[FrameTable, np.ndarray]]:
-    """For each example, a table of frames and its rows there."""
+def example_frames(snapshot: Snapshot, term: Term, parts: tuple[str, ...]) -> list[tuple[FrameTable, np.ndarray]]:
+    """For each example, a table of frames that have the named `parts`, and its rows there."""
     keyframes_only = choice(term, "frames", ("all", "key")) == "key"
     found = []
     for example in term.examples:
         frames: FrameTable = snapshot.frames
         if (shots := example_rows(snapshot, example)) is None:
-            frames, keys = _analysed(snapshot, os.path.expanduser(example.source), example, embedded)
+            frames, keys = _analysed(snapshot, os.path.expanduser(example.source), example, parts)
             rows = np.arange(len(frames))
         else:
             rows = snapshot.frame_rows(np.array(shots))
@@ -88,16 +88,14 @@ def example_frames(snapshot: Snapshot, term: Term, *, embedded: bool) -> list[tu
         rows = rows[keys] if keyframes_only and keys.any() else rows
         if not len(rows):
             raise QueryError(f"{example.source} has no picture there to be an example.", example.source)
-        if embedded and not frames.embedded[rows].all():
-            raise QueryError(
-                f"{example.source} was indexed with --skip picture; index it again without.", example.source
-            )
+        if shots and (lacking := [name for name in parts if name not in snapshot.info(int(frames.file[rows[0]])).parts]):
+            raise QueryError(f"{example.source} has no {lacking[0]} part yet; `hybrid index` adds it.", example.source)
         found.append((frames, rows[:: -(-len(rows) // _MOST_FRAMES)]))
     return found
 
 
 def matched(
-    search: Search,
+    scoring: Scoring,
     term: Term,
     count: int,
     closeness: Callable[[slice], np.ndarray],
@@ -108,7 +106,7 @@ def matched(
 
     Each example frame finds its best frame in a shot. Then `any` takes the best of those, `all` the worst.
     """
-    snapshot, every = search.snapshot, choice(term, "match", ("any", "all")) == "all"
+    snapshot, every = scoring.snapshot, choice(term, "match", ("any", "all")) == "all"
     valued = slice(None) if frames is None else frames
     skipped = np.zeros(len(snapshot.frames), bool)[valued] if usable is None else ~usable[valued]
     if choice(term, "frames", ("all", "key")) == "key":

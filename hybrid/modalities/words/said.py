@@ -1,22 +1,29 @@
 """`said:` Okapi over windows of speech, mapped onto the shots in which the words occur."""
 
+from collections import Counter, defaultdict
+from hybrid.scoring.channel import Judged
+from hybrid.scoring.regression import UNWANTED
+from indexes.okapi import idf
+from hybrid.modalities.words.columns import column_text
+from hybrid.modalities.words.snippets import snippet
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
 
-from hybrid.channels.base import Channel, Evidence, Search, best_by_shot, best_times, nothing
+from hybrid.scoring.channel import Channel, Evidence, Scoring, best_by_shot, best_times, nothing
 from hybrid.language.tables import stop_words
 from hybrid.language.tokens import Token, forms_of, key_of, tokenise
 from hybrid.syntax.tree import PLAIN, Term
 from indexes.okapi import Okapi, holders
 from indexes.postings import find_run
-lazy from hybrid.store.snapshot import Snapshot
+lazy from hybrid.scoring.snapshot import Snapshot
 
 _PHRASE_FLOOR = 0.8  # shots with the exact phrase score above this, and all others below
 _NEAR_TOKENS = 6
 _NEARNESS_SHARE = 0.3
+_EXPANSION_TERMS = 15
 
 
 class SpeechIndex:
@@ -25,15 +32,16 @@ class SpeechIndex:
         self.forms, self.shot, self.time = (columns[f"token.{name}"] for name in ("form", "shot", "time"))
         self.okapi = Okapi(columns, snapshot.live[columns["window.shot"]])
         self.postings = self.okapi.postings
-        self.languages: list[str] = columns.notes["languages"]
-        self._database = snapshot.database
-        self._tagged = bool(self._database.value("SELECT 1 FROM learned_lemmas LIMIT 1"))
+        is_live = snapshot.live[columns["transcript.shot"]]
+        self.languages = [code.decode() for code in np.unique(columns["transcript.language"][is_live]).tolist()]
+        self._learned: dict[str, dict[str, str]] = {}
+        for line in reversed(column_text(columns["lemma.pairs"]).split("\n")[:-1]):
+            language, form, lemma = line.split("\t", 2)
+            self._learned.setdefault(language, {})[form] = lemma
         self.word_tokens = lru_cache(20_000)(self.tokens)
 
     def tokens(self, text: str, language: str) -> list[Token]:
-        words, sql = text.split(), "SELECT lemma FROM learned_lemmas WHERE language = ? AND form = ?"
-        forms = {form for word in words for form in forms_of(word, language)} if self._tagged else ()
-        return tokenise(words, language, learned={form: self._database.value(sql, language, form) for form in forms})
+        return tokenise(text.split(), language, learned=self._learned.get(language, {}))
 
     def phrase(self, tokens: list[Token], language: str) -> np.ndarray:
         """Where the tokens' exact forms follow each other."""
@@ -41,7 +49,7 @@ class SpeechIndex:
         options = [
             (at, self.postings.find(key_of(token.term, language))) for at, token in enumerate(tokens) if token.term
         ]
-        if not options or self._tagged:
+        if not options or self._learned:
             options = [(0, np.flatnonzero(self.forms == np.uint64(keys[0])))]
         return find_run(self.forms, keys, *min(options, key=lambda option: len(option[1])))
 
@@ -57,10 +65,10 @@ def _foreign_stop_words(text: str, languages: list[str]) -> frozenset[str]:
     return likeliest if len(forms) > 2 and 0 < len(likeliest & forms) < len(forms) else frozenset()
 
 
-def score(search: Search, term: Term) -> Evidence:
-    if not search.snapshot.columns.rows("token.form"):
-        return nothing(search)
-    size, index = search.snapshot.size, speech_index(search.snapshot)
+def score(scoring: Scoring, term: Term) -> Evidence:
+    if not scoring.snapshot.columns.rows("token.form") or not speech_index(scoring.snapshot).languages:
+        return nothing(scoring)
+    size, index = scoring.snapshot.size, speech_index(scoring.snapshot)
     scores, okapi = np.zeros(size, np.float32), np.zeros(size, np.float32)
     # Where each term or phrase occurs, with its weight.
     found: list[tuple[np.ndarray, float]] = []
@@ -76,10 +84,10 @@ def score(search: Search, term: Term) -> Evidence:
             keys = [key_of(text, language) for text in terms]
             occurrences = [index.postings.find(key) for key in keys]
             windows, weights = index.okapi.scores(keys)
-            if search.exact:
+            if scoring.exact:
                 windows = index.okapi.reference_scores(keys)
             found += zip(occurrences, weights, strict=True)
-            shots, best, own[shots] = _onto_shots(search.snapshot, windows, occurrences, weights)
+            shots, best, own[shots] = _onto_shots(scoring.snapshot, windows, occurrences, weights)
             okapi[shots] = np.maximum(okapi[shots], best)
         phrase = index.tokens(quoted[1], language) if quoted else tokens
         if len(phrase) > 1 or (phrase and not terms):
@@ -112,7 +120,7 @@ def score(search: Search, term: Term) -> Evidence:
         locate,
         lambda row: f"Okapi {okapi[row]:.4f}",
         marks,
-        "rank-bm25" if search.exact else "postings",
+        "rank-bm25" if scoring.exact else "postings",
     )
 
 
@@ -140,4 +148,37 @@ def _weight_near(places: np.ndarray, terms: Iterable[tuple[np.ndarray, float]]) 
     return total
 
 
-CHANNEL = Channel("said", "the words that are spoken", score, source="speech")
+def feedback(scoring: Scoring, judged: Judged) -> np.ndarray | None:
+    """Rocchio: the terms that best tell the wanted shots from the unwanted and the rest."""
+    snapshot = scoring.snapshot
+    if not snapshot.columns.rows("token.term"):
+        return None
+    index, terms, sides = speech_index(snapshot), snapshot.columns["token.term"], Counter(judged.values())
+    votes: dict[int, float] = defaultdict(float)
+    places = np.flatnonzero(np.isin(index.shot, list(judged)))
+    for row, wanted in judged.items():
+        for key in set(terms[places[index.shot[places] == row]].tolist()) - {0}:
+            votes[key] += (1 if wanted else UNWANTED) / sides[wanted]
+    having = {
+        key: np.unique(index.shot[index.postings.find(key)])
+        for key in sorted(votes, key=lambda key: -abs(votes[key]))[:200]
+    }
+    having = {key: shots[snapshot.live[shots]] for key, shots in having.items()}
+    # A term that only the examples have can find nothing new.
+    merit = {
+        key: votes[key] * idf(int(snapshot.live.sum()), len(shots))
+        for key, shots in having.items()
+        if set(shots[: len(judged) + 1].tolist()) - judged.keys()
+    }
+    chosen = sorted(merit, key=lambda key: -abs(merit[key]))[:_EXPANSION_TERMS]
+    if not chosen:
+        return None
+    pull = np.zeros(snapshot.size, np.float32)
+    for key in chosen:
+        pull[having[key]] += merit[key]
+    return pull / sum(abs(merit[key]) for key in chosen)
+
+
+SAID = Channel(
+    "said", "the words that are spoken", score, side="speech", reads=("words", "speech"), feedback=feedback, snippet=snippet
+)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from hybrid.base.errors import QueryError, UsageError, suggestion
-from hybrid.channels.base import Channel, Evidence, Search, choice, nothing, number
-from hybrid.channels.examples import OPTIONS, example_frames, from_cosines, matched
-from hybrid.channels.frames import candidate_frames
+from hybrid.scoring.channel import Channel, Evidence, Scoring, choice, nothing, number
+from hybrid.scoring.examples import OPTIONS, example_frames, from_cosines, matched
+from hybrid.scoring.by_frame import candidate_frames
 from hybrid.concepts.neighbours import graph_proposals
 from hybrid.concepts.space import SELECTIONS, Basis, model_space
-from hybrid.store.snapshot import Snapshot
+from hybrid.scoring.snapshot import Snapshot
 from hybrid.syntax.tree import Term
 
 _OWN_OPTIONS = (*OPTIONS, "min", "models", "select", "size", "validity", "decorrelate", "metric", "by")
@@ -33,34 +33,34 @@ def _basis(snapshot: Snapshot, term: Term) -> Basis:
     )
 
 
-def score(search: Search, term: Term) -> Evidence:
-    snapshot = search.snapshot
+def score(scoring: Scoring, term: Term) -> Evidence:
+    snapshot = scoring.snapshot
     space = model_space(snapshot, _basis(snapshot, term))
     covered = space.covers(snapshot.frames)
     by_text = choice(term, "by", ("example", "text")) == "text"
-    examples = [] if by_text else example_frames(snapshot, term, embedded=space.needs_embeddings)
+    examples = [] if by_text else example_frames(snapshot, term, space.parts)
     if not covered.any():
-        return nothing(search)
+        return nothing(scoring)
     if by_text:
         queries = np.array([space.of_text(example.source) for example in term.examples])
     else:
         queries = np.concatenate([space.vectors(frames, rows) for frames, rows in examples])
-    candidates, proposed = candidate_frames(search), None
+    candidates, proposed = candidate_frames(scoring), None
     if (
         candidates is None
-        and search.depth
+        and scoring.depth
         and space.basis == Basis()
         and not by_text
         and choice(term, "match", ("any", "all")) == "any"
     ):
-        candidates = proposed = graph_proposals(snapshot, space, queries, search.depth, search.candidates)
+        candidates = proposed = graph_proposals(snapshot, space, queries, scoring.depth, scoring.candidates)
 
     def closeness(some: slice) -> np.ndarray:
         if not space.basis.euclidean:
-            return from_cosines(space.table.products(queries[some], candidates, exact=search.exact))
-        usual = 2 * float(np.square(space.table.sample).sum(1).mean()) + 1e-9
+            return from_cosines(space.table.products(queries[some], candidates, exact=scoring.exact))
+        typical = 2 * float(np.square(space.table.sample).sum(1).mean()) + 1e-9
         return np.asarray(
-            np.exp2(-2 / usual * space.table.squared_distances(queries[some], candidates, exact=search.exact))
+            np.exp2(-2 / typical * space.table.squared_distances(queries[some], candidates, exact=scoring.exact))
         )
 
     def explain(row: int) -> str:
@@ -69,9 +69,10 @@ def score(search: Search, term: Term) -> Evidence:
         shared = space.strongest(np.minimum(vectors[frame], queries[query]), 4)
         return "shares " + ", ".join(shared) if shared else ""
 
-    evidence = matched(search, term, len(queries), closeness, candidates, covered)
+    evidence = matched(scoring, term, len(queries), closeness, candidates, covered)
     evidence.explain, evidence.access = explain, evidence.access if proposed is None else "graph"
+    evidence.reads = space.parts
     return evidence
 
 
-CHANNEL = Channel("like", "the same concepts as an example", score, "examples", "picture", options=None, has_graph=True)
+LIKE = Channel("like", "the same concepts as an example", score, "examples", "picture", options=None, reads=("picture",), has_graph=True)

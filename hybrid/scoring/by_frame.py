@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from hybrid.channels.base import Evidence, Search, best_by_shot, best_times
-from hybrid.store.snapshot import Snapshot, members
+from hybrid.scoring.channel import Evidence, Scoring, best_by_shot, best_times
+from hybrid.scoring.snapshot import Snapshot, members
 
 
-def candidate_frames(search: Search) -> np.ndarray | None:
-    rows = search.few_rows()
-    return None if rows is None else search.snapshot.frame_rows(rows)
+def candidate_frames(scoring: Scoring) -> np.ndarray | None:
+    rows = scoring.few_rows()
+    return None if rows is None else scoring.snapshot.frame_rows(rows)
 
 
 def by_best_frame(

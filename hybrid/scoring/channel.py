@@ -3,20 +3,20 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from hybrid.base.errors import QueryError, suggestion
 from hybrid.syntax.tree import Term
-lazy from hybrid.store.snapshot import Snapshot
+lazy from hybrid.scoring.snapshot import Snapshot
 
 MATCH = 0.5
-Source = Literal["speech", "picture", "screen", "looks"]
+type Judged = dict[int, bool]
 
 
 @dataclass(frozen=True)
-class Search:
+class Scoring:
     """Only the `candidates` need right scores. With a `depth`, only the best that many of them do."""
 
     snapshot: Snapshot
@@ -37,6 +37,7 @@ class Evidence:
     `listed` are the shots that the term returns (None: all), and `matches` those that match (None: at
     0.5 or more). `locate` gives the best instant in each of some shots, NaN where there is none.
     `explain` says why a shot scored; `marks` says whether a spoken word is one that was asked for.
+    `reads` names the parts that it looked at, where they are not its channel's.
     """
 
     score: np.ndarray
@@ -48,6 +49,7 @@ class Evidence:
     access: str = "scan"
     parts: Sequence[Evidence] = ()
     channel: Channel | None = None
+    reads: tuple[str, ...] | None = None
 
     def matching(self) -> np.ndarray:
         return self.score >= MATCH if self.matches is None else self.matches
@@ -56,26 +58,54 @@ class Evidence:
         return [leaf for part in self.parts for leaf in part.leaves()] if self.parts else [self]
 
 
+class Moment(NamedTuple):
+    """A hit in the making, with each channel's score and reason. `is_asked_for` takes a word and its language."""
+
+    file: int
+    time: float
+    start: float
+    end: float
+    scores: dict[str, float]
+    reasons: dict[str, str]
+    is_asked_for: Callable[[str, str], bool]
+
+
+class Snippet(NamedTuple):
+    """Words to show for a moment. Of several, the one with the strongest `claim` is shown."""
+
+    text: str
+    claim: float
+    marks: tuple[tuple[int, int], ...] = ()
+    words: tuple[float, float] | None = None
+    track: int | None = None
+
+
 @dataclass(frozen=True)
 class Channel:
-    """`source` is the side of a recording that it looks at. Those that take text and have one serve plain text.
+    """`reads` names the parts that it looks at, the one that holds its data first. A filter only keeps or drops shots.
 
-    `options` is None for a channel that checks its own. A filter only keeps or drops shots.
+    `side` is what it finds shots by, such as speech or picture; one that has a side and takes text serves plain text.
+    After a query has found shots by a side, the `feedback` of that side's channels says how like the judged ones
+    each shot is. `options` is None for a channel that checks its own.
     """
 
     name: str
     summary: str
-    score: Callable[[Search, Term], Evidence]
+    score: Callable[[Scoring, Term], Evidence]
     takes: Literal["text", "examples", "name"] = "text"
-    source: Source | None = None
+    side: str | None = None
     options: tuple[str, ...] | None = ()
+    reads: tuple[str, ...] = ()
+    feedback: Callable[[Scoring, Judged], np.ndarray | None] | None = None
+    snippet: Callable[[Snapshot, Moment], Snippet | None] | None = None
     is_filter: bool = False
     has_graph: bool = False
+    runs_aside: bool = False  # its work needs little Python, so that other channels can run meanwhile
 
 
-def nothing(search: Search) -> Evidence:
+def nothing(scoring: Scoring) -> Evidence:
     """For a library that holds none of what a channel looks at."""
-    return Evidence(np.zeros(search.snapshot.size, np.float32), np.zeros(search.snapshot.size, bool), access="no data")
+    return Evidence(np.zeros(scoring.snapshot.size, np.float32), np.zeros(scoring.snapshot.size, bool), access="no data")
 
 
 def best_by_shot(size: int, shots: np.ndarray, values: np.ndarray, lowest: float = 0.0) -> np.ndarray:

@@ -7,9 +7,9 @@ import numpy as np
 from hybrid.base.errors import QueryError
 from hybrid.base.globs import glob_matcher
 from hybrid.base.times import parse_day
-from hybrid.channels.base import Channel, Evidence, Search
+from hybrid.scoring.channel import Channel, Evidence, Scoring
 from hybrid.language.scripts import folded
-from hybrid.library.files import File
+from hybrid.store.files import File
 from hybrid.syntax.tree import Term
 
 Test = Callable[[File], bool]
@@ -52,15 +52,15 @@ def _before(text: str) -> Test:
 
 
 def _filter(name: str, summary: str, make: Callable[[str], Test]) -> Channel:
-    def score(search: Search, term: Term) -> Evidence:
+    def score(scoring: Scoring, term: Term) -> Evidence:
         test = make(term.text)
-        kept = search.snapshot.mask_of([file.id for file in search.snapshot.files if test(file)])
+        kept = scoring.snapshot.mask_of([file.id for file in scoring.snapshot.files if test(file)])
         return Evidence(kept.astype(np.float32), kept, kept, access="catalogue")
 
     return Channel(name, summary, score, takes="name", is_filter=True)
 
 
-CHANNELS = (
+FILTERS = (
     _filter("file", "a file's name or path, with * and ?", _file),
     _filter("meta", "a title, source or catalogue entry", _meta),
     _filter("after", "recorded on or after a date", _after),

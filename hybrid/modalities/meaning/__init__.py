@@ -1,0 +1,92 @@
+"""Meaning: a sentence vector for each passage of what is said."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import batched, islice
+from typing import Any
+
+lazy import numpy as np
+
+from hybrid.base.records import Array, Word
+from hybrid.modalities.transcripts import merged_transcripts
+from hybrid.models.defaults import default_model
+from hybrid.pipeline.modality import Bookmark, Inputs, Modality, NewColumns, RowsOf, Stretch
+from hybrid.pipeline.options import Option, Options
+lazy from hybrid.language.scripts import join_words
+lazy from hybrid.language.windows import windows
+lazy from hybrid.modalities.meaning.about import ABOUT, sentence_encoder, small_talk
+lazy from hybrid.models.loaded import LoadedModels
+lazy from hybrid.pipeline.findings import Findings
+lazy from hybrid.pipeline.work import Work
+lazy from hybrid.scoring.channel import Channel
+lazy from indexes.vectors import encode
+
+PASSAGE_WORDS = 60
+_STRETCH_PASSAGES = 512
+
+
+class Meaning(Modality):
+    name, finds = "meaning", "meaning vectors"
+    kinds = ("video", "audio", "subtitles")
+    made_from = Inputs(uses=("subtitles", "speech"))
+    options = (
+        Option(
+            "sentence_model",
+            "NAME",
+            "a sentence model on the hub or in a folder; the library keeps it",
+            scope="library",
+            default=default_model("sentences"),
+        ),
+    )
+
+    def is_missed(self, facts: Mapping[str, Any]) -> bool:
+        return bool(facts.get("words"))
+
+    def models(self, options: Options, device: str) -> list[tuple[str, str, str]]:
+        return [("meaning", "sentences", options["sentence_model"])]
+
+    def prepare(self, options: Options, models: LoadedModels) -> None:
+        small_talk(sentence_encoder(models, options))
+
+    def analyse(self, work: Work) -> Iterator[Stretch | Bookmark]:
+        """A stretch's facts are the place of its transcript."""
+
+        def vector_of(run: Sequence[Word]) -> Array:
+            vector = sentence_encoder(work.models, work.options).passage(join_words(word.text for word in run))
+            work.alive()
+            return vector
+
+        stretches = (
+            (at, [transcript.words[first:last] for first, last in some])
+            for at, transcript in enumerate(merged_transcripts(work))
+            for some in batched(windows(len(transcript.words), PASSAGE_WORDS, 0.5), _STRETCH_PASSAGES, strict=False)
+        )
+        for done, (at, runs) in islice(enumerate(stretches, 1), work.bookmark[0] if work.bookmark else 0, None):
+            spans = np.array([(run[0].start, max(word.end for word in run)) for run in runs])
+            vectors = np.array(list(work.models.map(vector_of, runs)), np.float16)
+            yield Stretch(at, {"spans": spans, "vectors": vectors}, compress=False)
+            yield Bookmark(done)
+
+    def columns(self, findings: Findings) -> Iterator[NewColumns]:
+        """Each passage with each shot in which it is heard: how central the shot is to it, and its time there."""
+        word_times = [np.sort([word.start for word in one.words]) for one in merged_transcripts(findings)]
+        heard, passages = [], 0
+        for at, arrays in findings.read(self.name):
+            times, shots = word_times[at], findings.timeline.shots_at(word_times[at])
+            for passage, (start, end) in enumerate(arrays["spans"].tolist(), passages):
+                inside = np.arange(times.searchsorted(start - 1e-6), times.searchsorted(end))
+                central = 1 - np.abs(2 * (np.arange(len(inside)) + 0.5) / max(len(inside), 1) - 1)
+                for shot in np.unique(shots[inside]).tolist():
+                    best = int(np.where(shots[inside] == shot, central, -1).argmax())
+                    heard.append((shot, passage, central[best], times[inside[best]]))
+            passages += len(arrays["spans"])
+            yield encode("passage", arrays["vectors"])
+        shots, which, centrality, times = np.array(sorted(heard)).reshape(-1, 4).T
+        yield {
+            "heard.shot": RowsOf("shot.file", shots.astype(np.int32)),
+            "heard.passage": RowsOf("passage.steps", which.astype(np.int32)),
+            "heard.centrality": centrality.astype(np.float32),
+            "heard.time": times.astype(np.float32),
+        }
+
+    def channels(self) -> list[Channel]:
+        return [ABOUT]

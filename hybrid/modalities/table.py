@@ -1,0 +1,15 @@
+"""The modalities. To add one, write its module and give it a line in this table, after those that it is made from."""
+
+from hybrid.pipeline.modality import Modalities
+
+MODALITIES = Modalities(
+    "hybrid.modalities.subtitles:Subtitles",
+    "hybrid.modalities.shots:Shots",
+    "hybrid.modalities.speech:Speech",
+    "hybrid.modalities.words:Words",
+    "hybrid.modalities.meaning:Meaning",
+    "hybrid.modalities.thumbnails:Thumbnails",
+    "hybrid.modalities.picture:Pictures",
+    "hybrid.modalities.screen_text:ScreenText",
+    "hybrid.modalities.descriptors:Descriptors",
+)

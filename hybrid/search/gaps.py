@@ -1,0 +1,66 @@
+"""What a search could not look at: files that lack a part, or a date."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from hybrid.base.times import parse_day
+from hybrid.modalities.table import MODALITIES
+from hybrid.scoring.channel import Evidence
+from hybrid.scoring.snapshot import Snapshot
+from hybrid.store.database import Database
+from hybrid.store.parts import files_lacking
+from hybrid.syntax.tree import Query, terms_of
+
+
+class Gap(NamedTuple):
+    """The files that are `missing` a part, and those of a kind to which it does not apply."""
+
+    missing: list[int]
+    beside_the_point: list[int]
+
+
+def gap_in(database: Database, part: str) -> Gap:
+    modality, gap = MODALITIES[part], Gap([], [])
+    for file, info, facts in files_lacking(database, part):
+        if not modality.applies(info):
+            gap.beside_the_point.append(file)
+        elif modality.is_missed(facts):
+            gap.missing.append(file)
+    return gap
+
+
+def _gap(snapshot: Snapshot, part: str) -> Gap:
+    return snapshot.once(("gap", part), lambda: gap_in(snapshot.database, part))
+
+
+def parts_read(leaf: Evidence) -> tuple[str, ...]:
+    return leaf.reads if leaf.reads is not None else leaf.channel.reads if leaf.channel else ()
+
+
+def unseen(snapshot: Snapshot, evidence: Evidence) -> np.ndarray:
+    """The shots that some channel should have looked at, and none could."""
+    missing, seen = np.zeros(snapshot.size, bool), np.zeros(snapshot.size, bool)
+    for parts in filter(None, map(parts_read, evidence.leaves())):
+        lacking = snapshot.mask_of(file for part in parts for file in _gap(snapshot, part).missing)
+        missing |= lacking
+        seen |= ~(lacking | snapshot.mask_of(_gap(snapshot, parts[0]).beside_the_point))
+    return missing & ~seen
+
+
+def notes_on(snapshot: Snapshot, query: Query, parts: Collection[str]) -> list[str]:
+    total, by_count = len(snapshot.rows_of), dict[int, list[str]]()
+    for modality in MODALITIES:
+        if modality.name in parts and (count := len(snapshot.rows_of.keys() & _gap(snapshot, modality.name).missing)):
+            by_count.setdefault(count, []).append(modality.finds)
+    lacks = [f"{_some(count, total)} no {' or '.join(finds)}" for count, finds in by_count.items()]
+    notes = [f"{'; '.join(lacks)}; `hybrid index` adds them"] if lacks else []
+    if any(term.field in ("after", "before") for term in terms_of(query)):
+        undated = sum(not parse_day(file.metadata.get("date", "")) for file in snapshot.files)
+        notes += [f"{_some(undated, total)} no date, and no date filter keeps those"] if undated else []
+    return notes
+
+
+def _some(count: int, total: int) -> str:
+    return f"{count:,} of {total:,} {'file' if total == 1 else 'files'} {'has' if count == 1 else 'have'}"
