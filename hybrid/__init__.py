@@ -14,44 +14,43 @@ lazy from hybrid import evaluation
 lazy from hybrid.api.background import BackgroundIndexer
 lazy from hybrid.api.library import Library
 lazy from hybrid.api.machine import fetch_models, machine_facts, model_states
+lazy from hybrid.api.queries import lex, parse, term
+lazy from hybrid.api.settings import OPTIONS, Settings
+lazy from hybrid.base.bugs import BugError
 lazy from hybrid.base.errors import HybridError, MediaError, QueryError, UsageError, suggestion
 lazy from hybrid.base.places import given_path, settings_path
 lazy from hybrid.base.progress import Progress
-lazy from hybrid.base.records import Box, Clip, Hit, Shot, Word
+lazy from hybrid.base.records import Box, Clip, Hit, Shot, Transcript, Word
 lazy from hybrid.base.times import clock
-lazy from hybrid.channels import CHANNELS
-lazy from hybrid.concepts.labels import Label
 lazy from hybrid.concepts.themes import Cluster
 lazy from hybrid.exporting.formats import export
 lazy from hybrid.exporting.pictures import cluster_colour
 lazy from hybrid.formats.captions import captions, cues_of
 lazy from hybrid.formats.tables import csv_text
 lazy from hybrid.formats.textfiles import printable
-<<<<<<< HEAD
-lazy from hybrid.store.files import File
-lazy from hybrid.store.indexer import IndexReport
-lazy from hybrid.media.outputs import new_file
-=======
-lazy from hybrid.library.corrections import Correction
-lazy from hybrid.store.files import File
-lazy from hybrid.library.indexer import IndexReport
 lazy from hybrid.media.outputs import check_output, new_file
->>>>>>> screen
 lazy from hybrid.media.pictures import pictures_from
 lazy from hybrid.media.playing import play, player_name
+lazy from hybrid.pipeline.indexer import IndexReport
+lazy from hybrid.search.channels import CHANNELS
 lazy from hybrid.search.results import Results
-lazy from hybrid.api.settings import Settings
-lazy from hybrid.syntax.lexer import lex
-lazy from hybrid.syntax.parser import parse
-lazy from hybrid.syntax.tree import COMBINING, OPERATIONS, Example, Group, Query, Stage, Term, term, terms_of
+lazy from hybrid.search.stages import STAGES
+lazy from hybrid.store.corrections import Correction
+lazy from hybrid.store.files import File
+lazy from hybrid.store.labels import Label
+lazy from hybrid.store.removal import Removal
+lazy from hybrid.syntax.tree import COMBINING, OPERATIONS, Example, Group, Query, Stage, Term, terms_of
 
 __version__ = "0.3.0"
 __all__ = [
     "CHANNELS",
     "COMBINING",
     "OPERATIONS",
+    "OPTIONS",
+    "STAGES",
     "BackgroundIndexer",
     "Box",
+    "BugError",
     "Clip",
     "Cluster",
     "Correction",
@@ -67,11 +66,13 @@ __all__ = [
     "Progress",
     "Query",
     "QueryError",
+    "Removal",
     "Results",
     "Settings",
     "Shot",
     "Stage",
     "Term",
+    "Transcript",
     "UsageError",
     "Word",
     "captions",

@@ -25,6 +25,7 @@ for command in (
     exporting.export,
     indexing.catalogue,
     indexing.correct,
+    indexing.corrections,
 ):
     app.command()(command)
 app.add_typer(concepts.app, name="concepts")
@@ -37,6 +38,7 @@ for command in (
     evaluating.pool,
     upkeep.status,
     upkeep.check,
+    upkeep.backup,
     upkeep.remove,
     upkeep.models,
     upkeep.doctor,
@@ -85,4 +87,7 @@ def main() -> None:
         sys.exit(2 if isinstance(error, hybrid.UsageError) else 1)
     except OSError as error:
         say(f"hybrid: {error}")
+        sys.exit(1)
+    except Exception as error:
+        say(f"hybrid: this is {hybrid.BugError.of(error).logged()}")
         sys.exit(1)

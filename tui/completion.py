@@ -8,20 +8,6 @@ from typing import NamedTuple
 
 import hybrid
 
-STAGES = {
-    "avg": "keep the list; the mean of both scores",
-    "all": "keep the list; the worse of both scores",
-    "sum": "join the lists; add the scores up",
-    "any": "join the lists; the better of both scores",
-    "rerank": "keep the list; order it by this alone",
-    "new": "start again from this",
-    "only": "keep those that match this",
-    "not": "drop those that match this",
-    "then": "keep those that this follows, within 20s",
-    "more": "more like these shots",
-    "less": "less like these shots",
-    "top": "keep the best so many",
-}
 _MOST = 40
 _VALUE = re.compile(r'(?:^|[\s(*])([a-z]+)(?:\[[^\]]*\])?:(?:(?:"[^"]*"|[^\s,"])*,)*("[^"]*|[^\s,"]*)$')
 
@@ -54,7 +40,11 @@ def _candidates(before: str, concepts: Mapping[str, str], files: Iterable[str]) 
     word = re.split(r"[\s(*]", before)[-1]
     begins_stage = before[: len(before) - len(word)].endswith(" | ")
     if begins_stage:
-        yield from (Completion(f"{name} ", len(word), hint) for name, hint in STAGES.items() if name.startswith(word))
+        yield from (
+            Completion(f"{name} ", len(word), stage.summary)
+            for name, stage in hybrid.STAGES.items()
+            if name.startswith(word)
+        )
     if begins_stage or len(word) > 1:
         for name, channel in hybrid.CHANNELS.items():
             if name and name.startswith(word):

@@ -1,17 +1,15 @@
 """Indexing in another process, at low priority, so that searching stays quick meanwhile."""
 
 import contextlib
-import dataclasses
-import json
 import os
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from hybrid.base.errors import HybridError
-from hybrid.base.processes import claim_stdout, exit_with_parent, start_helper
-from hybrid.base.progress import Progress
 from hybrid.api.settings import Settings
+from hybrid.base.bugs import BugError
+from hybrid.base.errors import HybridError
+from hybrid.base.processes import Helper, Parent
+from hybrid.base.progress import Progress
 lazy from hybrid.api.library import Library
 
 
@@ -19,46 +17,37 @@ class BackgroundIndexer:
     """Starts at once. It ends when it is done or stopped, or when this process ends."""
 
     def __init__(self, library: Path, paths: Sequence[str], settings: Settings) -> None:
-        self._process = start_helper(__name__, str(library), json.dumps(dataclasses.asdict(settings)), *paths)
-        self._stopped = False
+        self._helper, self._stopped = Helper(__name__), False
+        self._helper.send((library, list(paths), settings.named))
 
     def progress(self) -> Iterator[Progress]:
         """Each step as it happens, until the work ends. Raises if the run as a whole failed."""
-        assert self._process.stdout
-        with self._process.stdout as lines:
-            for line in lines:
-                if isinstance(message := json.loads(line), str):
-                    raise HybridError(message)
-                yield Progress(*message)
-        if self._process.wait() and not self._stopped:
-            raise HybridError("Indexing stopped unexpectedly. Finished files are kept; start it again to go on.")
+        for message in self._helper.messages():
+            if isinstance(message, str):
+                raise HybridError(message)
+            yield message
+        if self._helper.process.wait() and not self._stopped:
+            raise HybridError("Indexing stopped unexpectedly. What was finished is kept; start it again to go on.")
 
     def stop(self) -> None:
-        """Finished files are kept, and the next run takes up the rest."""
-        assert self._process.stdin
+        """What was finished is kept, and the next run takes up the rest."""
         self._stopped = True
-        self._process.kill()
-        self._process.wait()
-        self._process.stdin.close()
+        self._helper.stop()
 
 
 def main() -> None:
-    parent = claim_stdout()
-    exit_with_parent()
+    parent = Parent()
+    folder, paths, settings = parent.receive()
     with contextlib.suppress(AttributeError):
         os.nice(15)
-
-    def send(message: object) -> None:
-        parent.write(json.dumps(message).encode() + b"\n")
-        parent.flush()
-
-    folder, settings, *paths = sys.argv[1:]
     try:
-        library = Library(folder, progress=lambda step: send(dataclasses.astuple(step)), **json.loads(settings))
-        for path, cause in library.index(paths).failed.items():
-            send(dataclasses.astuple(Progress("Indexing", 1, 1, detail=path, problem=cause)))
+        report = Library(folder, progress=parent.send, **settings).index(paths)
+        for path, cause in (report.notes | report.failed).items():
+            parent.send(Progress("Indexing", 1, 1, detail=path, problem=cause))
     except HybridError as error:
-        send(str(error))
+        parent.send(str(error))
+    except Exception as error:
+        parent.send(BugError.of(error).logged())
 
 
 if __name__ == "__main__":

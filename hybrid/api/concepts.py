@@ -8,37 +8,40 @@ from typing import Any, Literal
 
 import numpy as np
 
+from hybrid.api.snapshots import Snapshots
 from hybrid.base.errors import UsageError
 from hybrid.base.places import given_path
 from hybrid.base.records import Box, Hit
 from hybrid.concepts import themes
 from hybrid.concepts.confidence import concept_confidence, trained
 from hybrid.concepts.detector import METHODS
-from hybrid.concepts.labels import Label, labelled_rows, labels_as_csv, labels_from_table, read_labels, write_labels
+from hybrid.concepts.labels import labelled_rows, labels_as_csv, labels_from_table, relabel
 from hybrid.concepts.space import model_space
 from hybrid.concepts.training import train
 from hybrid.formats.packing import pack, unpack
 from hybrid.lexicon.concepts import KINDS, Concept, Detector, concept_name
-from hybrid.store.lexicon import read_lexicon, write_concept
 from hybrid.media.outputs import new_file
-lazy from hybrid.api.library import Library
+from hybrid.modalities.picture.embeddings import embeddings
+from hybrid.store.database import Database
+from hybrid.store.files import read_copies
+from hybrid.store.labels import Label, label_counts, read_labels, write_labels
+from hybrid.store.lexicon import read_lexicon, write_concept
+from hybrid.store.parts import read_still
 lazy from hybrid.exporting.pictures import draw_map
 lazy from hybrid.modalities.descriptors.regions import dominant_regions
 
 
 class Concepts:
-    def __init__(self, library: Library) -> None:
-        self._library, self._database = library, library.database
+    def __init__(self, database: Database, snapshots: Snapshots) -> None:
+        self._database, self._snapshots = database, snapshots
+
+    def _media_paths(self) -> list[str]:
+        return [copy.path for copy in read_copies(self._database)]
 
     def all(self) -> list[dict[str, Any]]:
         """Each concept with its place in the hierarchy, its labels and its detector."""
         lexicon = read_lexicon(self._database)
-        counts = {
-            name: rest
-            for name, *rest in self._database.rows(
-                "SELECT concept, sum(present), sum(1 - present) FROM labels GROUP BY concept"
-            )
-        }
+        counts = label_counts(self._database)
         return [
             {
                 "name": concept.name,
@@ -82,7 +85,7 @@ class Concepts:
             write_concept(self._database, concept, removed=True)
 
     def _row(self, shot: str) -> int:
-        if (row := self._library.snapshot().row_of(shot)) is None:
+        if (row := self._snapshots.current().row_of(shot)) is None:
             raise UsageError(f"There is no shot {shot} in this library.")
         return row
 
@@ -96,22 +99,20 @@ class Concepts:
         box: Box | None = None,
     ) -> None:
         """Say that shots show a concept or do not; None takes the labels back."""
-        snapshot = self._library.snapshot()
+        snapshot = self._snapshots.current()
         concept, rows = snapshot.lexicon.named(name).name, [self._row(shot) for shot in shots]
-        places = [(int(snapshot.file[row]), float(snapshot.start[row]), float(snapshot.end[row])) for row in rows]
         with self._database.transaction():
-            self._database.many(
-                "DELETE FROM labels WHERE concept = ? AND file = ? AND start >= ? AND end <= ?",
-                [(concept, *place) for place in places],
-            )
-            if present is not None:
-                write_labels(self._database, [Label(concept, *place, present, origin, box) for place in places])
+            for row in rows:
+                place = int(snapshot.file[row]), float(snapshot.start[row]), float(snapshot.end[row])
+                relabel(
+                    snapshot, concept, row, None if present is None else Label(concept, *place, present, origin, box)
+                )
 
     def labels(self, name: str | None = None) -> list[Label]:
         return read_labels(self._database, name and read_lexicon(self._database).named(name).name)
 
     def labels_by_shot(self, name: str) -> dict[str, Label]:
-        snapshot = self._library.snapshot()
+        snapshot = self._snapshots.current()
         return {snapshot.shot_id(row): label for label in self.labels(name) for row in labelled_rows(snapshot, label)}
 
     def labels_csv(self, name: str | None = None) -> str:
@@ -119,7 +120,7 @@ class Concepts:
 
     def import_labels(self, path: str | os.PathLike[str]) -> int:
         """Read a table of labels, adding the concepts that it names. Returns how many there were."""
-        labels = labels_from_table(self._library.snapshot(), given_path(path))
+        labels = labels_from_table(self._snapshots.current(), given_path(path))
         with self._database.transaction():
             for name in sorted({label.concept for label in labels} - read_lexicon(self._database).keys()):
                 self.add(name)
@@ -128,8 +129,8 @@ class Concepts:
 
     def train(self, name: str, method: str = "linear", **options: Any) -> dict[str, Any]:
         """Train a detector on the concept's labels, and return its facts. `zero-shot` goes back to the description."""
-        with self._library.lock:
-            snapshot = self._library.snapshot()
+        with self._snapshots.working():
+            snapshot = self._snapshots.current()
             concept = snapshot.lexicon.named(name)
             detector = None if method == "zero-shot" else train(snapshot, concept, method, **options)
         write_concept(self._database, Concept(concept.name, concept.description, concept.parent, detector))
@@ -137,11 +138,13 @@ class Concepts:
 
     def proposals(self, name: str, count: int = 10, order: Literal["mixed", "likely", "unsure"] = "mixed") -> list[Hit]:
         """Unlabelled shots to look at next: those that the labels so far make likely, or those least sure."""
-        with self._library.lock:
-            snapshot = self._library.snapshot()
+        with self._snapshots.working():
+            snapshot = self._snapshots.current()
             concept, labels = snapshot.lexicon.named(name), self.labels(name)
             frames = snapshot.frames
-            if len(frames.pictures) and any(label.present and labelled_rows(snapshot, label) for label in labels):
+            if len(embeddings(frames).table) and any(
+                label.present and labelled_rows(snapshot, label) for label in labels
+            ):
                 concept = Concept(concept.name, concept.description, concept.parent, train(snapshot, concept, "linear"))
             waiting = snapshot.live & (snapshot.key >= 0)
             waiting[[row for label in labels for row in labelled_rows(snapshot, label)]] = False
@@ -157,14 +160,14 @@ class Concepts:
 
     def regions(self, shot: str) -> list[Box]:
         """The dominant regions of a shot's keyframe, to pick an object's from."""
-        snapshot = self._library.snapshot()
+        snapshot = self._snapshots.current()
         key = int(snapshot.key[self._row(shot)])
         return dominant_regions(snapshot.frames.picture(key)) if key >= 0 else []
 
     def of_shot(self, shot: str, count: int = 6) -> list[tuple[str, float]]:
         """A shot's strongest concepts, each with its share of the model vector."""
-        with self._library.lock:
-            snapshot = self._library.snapshot()
+        with self._snapshots.working():
+            snapshot = self._snapshots.current()
             key, space = int(snapshot.key[self._row(shot)]), model_space(snapshot)
             if key < 0 or not space.covers(snapshot.frames)[key]:
                 return []
@@ -185,7 +188,7 @@ class Concepts:
             )
             own = concept.detector.arrays if concept.detector else {}
             arrays |= {f"{concept.name} {key}": array for key, array in own.items() if not key.startswith("held.")}
-        with new_file(path, force=force, spare=self._library.media_paths()) as draft:
+        with new_file(path, force=force, spare=self._media_paths()) as draft:
             draft.write_bytes(pack(facts, arrays))
 
     def import_detectors(self, path: str | os.PathLike[str]) -> list[str]:
@@ -204,7 +207,7 @@ class Concepts:
             ]
         except OSError, zlib.error, ValueError, TypeError, KeyError, IndexError:
             raise UsageError(f"{path} cannot be read as a file of detectors.") from None
-        frames = self._library.snapshot().frames
+        frames = self._snapshots.current().frames
         with self._database.transaction():
             for concept in concepts:
                 if concept.detector and not trained(concept, frames):
@@ -221,20 +224,25 @@ class Concepts:
         self, count: int | None = None, space: str | None = None, *, again: bool = False
     ) -> list[themes.Cluster]:
         """The collection's themes, largest first. They keep their numbers until they are found `again` or otherwise."""
-        with self._library.lock:
-            stored = themes.stored_themes(self._library.snapshot())
+        with self._snapshots.working():
+            stored = themes.stored_themes(self._snapshots.current())
             if again or stored is None or count not in (None, stored.asked) or space not in (None, stored.space):
-                themes.find_themes(self._library.snapshot(), count, space)
-                stored = themes.stored_themes(self._library.snapshot())
+                themes.find_themes(self._snapshots.current(), count, space)
+                stored = themes.stored_themes(self._snapshots.current())
             return stored.clusters() if stored else []
 
     def map(self, most: int = 3000) -> list[tuple[float, float, int]]:
         """A sample of shots on a unit square, near what they resemble, each with its cluster."""
         self.clusters()
-        with self._library.lock:
-            stored = themes.stored_themes(self._library.snapshot())
+        with self._snapshots.working():
+            stored = themes.stored_themes(self._snapshots.current())
             return stored.layout(most) if stored else []
 
     def save_map(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
-        with new_file(path, force=force, spare=self._library.media_paths()) as draft:
-            draw_map(self._library.thumbnail, self.clusters(), self.map(), draft)
+        with new_file(path, force=force, spare=self._media_paths()) as draft:
+            draw_map(
+                lambda file, time: read_still(self._database, file, "thumbnails", time),
+                self.clusters(),
+                self.map(),
+                draft,
+            )

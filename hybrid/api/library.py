@@ -1,72 +1,91 @@
 """The `Library`: the way in to everything that is stored."""
 
-import dataclasses
-import json
+import copy
 import os
-import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Literal, Self
 
+from hybrid.api.settings import Settings, default_library
+from hybrid.api.snapshots import Snapshots
 from hybrid.base.errors import QueryError, UsageError
 from hybrid.base.places import given_path
 from hybrid.base.progress import Progress, Report, silent
-from hybrid.base.records import Hit, Shot, Word
-from hybrid.store import maintenance
+from hybrid.base.records import Hit, Shot, Transcript, Word
+from hybrid.modalities.table import MODALITIES
+from hybrid.pipeline.holdings import Holdings
 from hybrid.store.database import Database
-from hybrid.store.files import File, file_at, read_files
+from hybrid.store.files import File, file_at, read_files, shot_count
 from hybrid.store.notebook import Notebook
-from hybrid.api.settings import LIBRARY_DEFAULTS, Settings, default_library
 lazy from hybrid.api.concepts import Concepts
+lazy from hybrid.api.correcting import add_correction, list_corrections, undo_correction
+lazy from hybrid.api.indexing import machines, run_index
+lazy from hybrid.api.queries import parse
 lazy from hybrid.concepts.neighbours import catch_up
-lazy from hybrid.kit import Kit
-<<<<<<< HEAD
-lazy from hybrid.store.catalogue import import_catalogue
-lazy from hybrid.store.corrections import add_correction, corrected
-lazy from hybrid.store.derive import current_columns
-lazy from hybrid.store.indexer import IndexReport, analyse_alone, index_paths
+lazy from hybrid.media.outputs import new_file
+lazy from hybrid.modalities.transcripts import main_words
+lazy from hybrid.modalities.words import final_transcripts
+lazy from hybrid.models.loaded import LoadedModels
+lazy from hybrid.models.runtime import Runtime
+lazy from hybrid.pipeline.checking import check
+lazy from hybrid.pipeline.findings import Findings
+lazy from hybrid.pipeline.gaps import gap_in
+lazy from hybrid.pipeline.indexer import IndexReport
+lazy from hybrid.pipeline.outside import analyse_alone
+lazy from hybrid.pipeline.planning import Wishes
+lazy from hybrid.pipeline.settling import complete_migration
 lazy from hybrid.scoring.snapshot import Snapshot
-lazy from hybrid.store.store import read_shots, read_thumbnail, read_transcript
-=======
-lazy from hybrid.library.catalogue import import_catalogue
-lazy from hybrid.library.corrections import Correction, add_correction, corrected, read_corrections, remove_correction
-lazy from hybrid.library.derive import current_columns
-lazy from hybrid.library.indexer import IndexReport, analyse_alone, index_paths
-lazy from hybrid.library.snapshot import Snapshot
-lazy from hybrid.library.store import read_shots, read_thumbnail, read_transcript
->>>>>>> screen
-lazy from hybrid.models.runtime import Model, Runtime
 lazy from hybrid.search.planner import plan
 lazy from hybrid.search.results import Results
-lazy from hybrid.search.runner import Runner
+lazy from hybrid.store.catalogue import import_catalogue
+lazy from hybrid.store.corrections import Correction
+lazy from hybrid.store.migration import migrate
+lazy from hybrid.store.parts import read_still
+lazy from hybrid.store.recordings import read_failures, read_recordings
+lazy from hybrid.store.removal import Removal, path_matcher, plan_removal, remove
+lazy from hybrid.store.status import status
 lazy from hybrid.syntax.tree import Group, Query, Term, as_query
 
 _MAY_NEED_A_GRAPH = 2000  # shots; below this an unchanged library is left alone, without importing NumPy
-Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+type Path = str | os.PathLike[str]
 
 
 class Library:
-    """A folder that holds what is known of some recordings. It is made if it does not exist.
+    """A folder that holds what is known of some recordings. It is made when something is first stored.
 
-    `options` are the fields of `Settings`. `progress` is called during long work. One object may be
+    `options` are those of `Settings`. `progress` is called during long work. One object may be
     shared by threads, and it sees what other processes add.
     """
 
-    def __init__(
-        self, path: str | os.PathLike[str] | None = None, *, progress: Report = silent, **options: Any
-    ) -> None:
+    def __init__(self, path: Path | None = None, *, progress: Report = silent, **options: Any) -> None:
         self.path = given_path(default_library() if path is None else path).absolute()
         self.settings = Settings.load(**options)
         self.progress = progress
-        self.database = Database(self.path)
+        self._loaded: LoadedModels | None = None
+        self.database = Database(self.path, self._migrate)
+        self.holdings = Holdings(self.database, MODALITIES, self._models)
         self.notebook = Notebook(self.database)
-        self.lock = threading.RLock()
-        self._kit: Kit | None = None
-        self._runner: Runner | None = None
+        self._snapshots = Snapshots(self.holdings, self._report)
+        self.lock = self._snapshots.lock
+
+    def _migrate(self, database: Database) -> None:
+        self._report(Progress("Bringing the library up to date"))
+        migrate(database)
+        complete_migration(Holdings(database, MODALITIES, self._models))
+        self._report(Progress("Bringing the library up to date", 1, 1))
+
+    def _report(self, progress: Progress) -> None:
+        self.progress(progress)
+
+    def _models(self) -> LoadedModels:
+        """On the processor: one query is too little work to wait for a GPU."""
+        self._loaded = self._loaded or LoadedModels(Runtime(report=self._report))
+        return self._loaded
 
     def close(self) -> None:
         with self.lock:
-            self._runner = self._kit = None
+            self._snapshots.forget()
+            self._loaded = None
             self.database.close()
 
     def __enter__(self) -> Self:
@@ -75,66 +94,35 @@ class Library:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def index(self, paths: Paths, **options: Any) -> IndexReport:
-        """Add new and changed files, and fill in what was skipped before. A file that fails is reported, not raised."""
-        settings = dataclasses.replace(self.settings, **options)
-        named = [str(given_path(path)) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-        kept = self._kept_settings()
-        wanted = kept | {name: value for name in kept if (value := getattr(settings, name)) is not None}
-        if self.database.meta("settings") is None:
-            # Recorded even when they are the defaults, which a later release may change.
-            self.database.set_meta("settings", json.dumps(kept))
-        if changed := [name for name in kept if wanted[name] != kept[name]]:
-            self._adopt(wanted, changed)
-            if any(name.endswith("model") for name in changed):
-                named += [file.path for file in self.files() if not file.offline]
-        result = index_paths(self.database, named, dataclasses.replace(settings, **wanted), self.progress, self._derive)
-        if result.indexed or self.database.value("SELECT total(shots) FROM files") > _MAY_NEED_A_GRAPH:
-            catch_up(self.snapshot())
+    def index(
+        self,
+        paths: Path | Iterable[Path] | None = None,
+        *,
+        exclude: Sequence[str] | None = None,
+        again: Sequence[str] | str = (),
+        **options: Any,
+    ) -> IndexReport:
+        """Add new and changed files, and fill in what is missing. A file that fails is reported, not raised.
+
+        With no `paths`, those of earlier runs are looked at again. Globs to `exclude` join those that the library
+        remembers, and an empty list forgets them. The parts named in `again` are made anew.
+        """
+        listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+        named = None if listed is None else [str(given_path(path)) for path in listed]
+        exclude = [exclude] if isinstance(exclude, str) else exclude
+        result = run_index(self.holdings, named, copy.replace(self.settings, **options), exclude, again, self._report)
+        if result.indexed or shot_count(self.database) > _MAY_NEED_A_GRAPH:
+            with self._snapshots.working() as runner:
+                catch_up(runner.snapshot)
         return result
 
-    def _adopt(self, settings: dict[str, Any], changed: list[str]) -> None:
-        """Make these the library's settings, once each new model has proved to be one."""
-        for name, family in (("picture_model", "siglip"), ("sentence_model", "sentences")):
-            if name in changed:
-                Model(family, settings[name], Runtime(report=self.progress))
-        with self.database.transaction():
-            self.database.set_meta("settings", json.dumps(settings))
-            self.database.changed()
-
-    def _kept_settings(self) -> dict[str, Any]:
-        if (stored := self.database.meta("settings")) is None:
-            return dict(LIBRARY_DEFAULTS)
-        return {name: json.loads(stored)[name] for name in LIBRARY_DEFAULTS}
-
-    def _derive(self) -> None:
-        current_columns(self.database, self.kit)
-
-    @property
-    def kit(self) -> Kit:
-        """The library's own models, on the CPU: one query is too little work to wait for a GPU."""
-
-        def report(progress: Progress) -> None:
-            self.progress(progress)
-
-        settings = dataclasses.replace(self.settings, **self._kept_settings())
-        if self._kit is None or self._kit.settings != settings:
-            self._kit = Kit(settings, Runtime(report=report))
-        return self._kit
-
-    def _current(self) -> Runner:
-        with self.lock:
-            if self._runner is None or self._runner.snapshot.version != self.version:
-                self._runner = Runner(Snapshot(self.database, self.kit))
-            return self._runner
-
     def snapshot(self) -> Snapshot:
-        return self._current().snapshot
+        return self._snapshots.current()
 
     @property
     def version(self) -> int:
         """Grows whenever a search might give another result."""
-        return int(self.database.meta("version"))
+        return self.database.version
 
     def query(
         self,
@@ -146,12 +134,10 @@ class Library:
         depth: int | None = None,
     ) -> Results:
         """The whole ranking, to be read page by page. A `depth` promises not to read past that many hits."""
-
-        tree = as_query(query)
+        tree = parse(query) if isinstance(query, str) else as_query(query)
         try:
             steps = plan(tree, None if per_file else depth, exact=exact)
-            with self.lock:
-                runner = self._current()
+            with self._snapshots.working() as runner:
                 return Results(tree, runner.snapshot, *runner.run(steps, exact=exact), merge=merge, per_file=per_file)
         except QueryError as error:
             raise error.within(query if isinstance(query, str) else str(tree)) from None
@@ -194,69 +180,107 @@ class Library:
         """A file as a table names it: by path, name or stem. Namesakes are an error, which begins with `place`."""
         return self.snapshot().finder.find(name, place)
 
-    def shots(self, file: int | str | os.PathLike[str]) -> list[Shot]:
+    def shots(self, file: int | Path) -> list[Shot]:
         """The shots of a file, by its id or path. One that is not indexed is analysed, and nothing is stored."""
-        if (known := self._id(file)) and not self.settings.shots:
-            return read_shots(self.database, known)
-        return analyse_alone(str(file), {"shots"}, self.settings, self.progress).shots or []
+        stored = self._stored(file) if isinstance(file, int) or not self.settings.shots else None
+        shots = (stored or self._analysed(file, ["shots"])).timeline.shots
+        number = self._id(file) if stored else None
+        return (
+            [shot._replace(shot=shot.shot or f"shot{number}_{at}") for at, shot in enumerate(shots, 1)]
+            if number
+            else shots
+        )
 
-    def transcript(self, file: int | str | os.PathLike[str]) -> list[Word]:
-        """A file's words, with corrections. One that is not indexed is analysed, and nothing is stored."""
-        known = self._id(file)
-        transcript = corrected(self.database, known, read_transcript(self.database, known)) if known else None
-        if transcript is None and not isinstance(file, int):
-            transcript = analyse_alone(str(file), {"speech"}, self.settings, self.progress).transcript
-        return list(transcript.words) if transcript else []
+    def transcripts(self, file: int | Path) -> list[Transcript]:
+        """One for each of a file's sound tracks and languages, the main one first, with corrections.
 
-    def _id(self, file: int | str | os.PathLike[str]) -> int | None:
+        A file that is not indexed is analysed, and nothing is stored.
+        """
+        stored = self._stored(file)
+        found = final_transcripts(stored) if stored else []
+        if isinstance(file, int) or found or (stored and (stored.has("speech") or not stored.info.has_sound)):
+            return found
+        return final_transcripts(self._analysed(file, ["subtitles", "speech"]))
+
+    def transcript(self, file: int | Path, track: int | None = None) -> list[Word]:
+        """The words of a file's main sound track, or of another, in whatever languages they are said."""
+        transcripts = self.transcripts(file)
+        return main_words([one for one in transcripts if track and one.track == track] or transcripts)
+
+    def _id(self, file: int | Path) -> int | None:
         return file if isinstance(file, int) else file_at(self.database, str(given_path(file)))
+
+    def _stored(self, file: int | Path) -> Findings | None:
+        recording = read_recordings(self.database, number).get(number) if (number := self._id(file)) else None
+        if recording and recording.is_listed:
+            return self.holdings.findings(recording)
+        if isinstance(file, int):
+            raise UsageError(f"There is no file {file} in this library.")
+        return None
+
+    def _analysed(self, file: int | Path, parts: list[str]) -> Findings:
+        path, wishes = str(given_path(str(file))), Wishes(MODALITIES, self.settings.named, self.settings.skip, ())
+        return analyse_alone(self.holdings, path, parts, wishes, machines(self.settings), self._report)
 
     def thumbnail(self, file: int, time: float) -> bytes | None:
         """A WebP picture of the shot showing at `time`; None for a file with no picture."""
-        return read_thumbnail(self.database, file, time)
+        return read_still(self.database, file, "thumbnails", time)
 
     def correct(self, wrong: str, right: str, file: int | None = None, time: float | None = None) -> int:
         """Replace misheard words: everywhere, in one file, or once near `time`. Returns how many places changed."""
-        return add_correction(self.database, wrong, right, file, time)
+        return add_correction(self.holdings, wrong, right, file, time)
 
     def corrections(self) -> list[Correction]:
         """The corrections, oldest first."""
-        return read_corrections(self.database)
+        return list_corrections(self.holdings)
 
     def undo_correction(self, id: int) -> None:
-        remove_correction(self.database, id)
+        undo_correction(self.holdings, id)
 
-    def import_catalogue(self, path: str | os.PathLike[str]) -> tuple[int, list[str]]:
+    def import_catalogue(self, path: Path) -> tuple[int, list[str]]:
         """Attach a table's columns to files. Returns how many files it reached, and the names that matched none."""
         return import_catalogue(self.database, given_path(path))
 
     @cached_property
     def concepts(self) -> Concepts:
-        return Concepts(self)
+        return Concepts(self.database, self._snapshots)
 
     def status(self) -> dict[str, Any]:
-        return maintenance.status(self.database) | self._kept_settings()
+        """Counts, the options that the library keeps, and for each part that may be skipped how many files lack it."""
+        skipped = {
+            f"{one.name}_skipped": len(gap_in(self.database, one).missing) for one in MODALITIES if one.is_skippable
+        }
+        return status(self.database) | skipped | self.holdings.options
 
     def failures(self) -> dict[str, str]:
         """The files that could not be indexed, each with its cause."""
-        return {os.fsdecode(path): cause for path, cause in self.database.rows("SELECT * FROM failures")}
+        return read_failures(self.database)
 
     def find_files(self, patterns: Iterable[str]) -> list[File]:
         """Indexed files by path, folder or glob."""
-        return maintenance.find_files(self.database, [str(given_path(pattern)) for pattern in patterns])
+        is_named = path_matcher([str(given_path(pattern)) for pattern in patterns])
+        return [file for file in self.files() if any(map(is_named, file.paths))]
 
-    def label_count(self, files: Iterable[File], *, replaced: bool = False) -> int:
-        """How many labels `remove` would take with these files."""
-        sql = """SELECT count(*) FROM labels
-        WHERE file IN (SELECT value FROM json_each(?)) OR (? AND file NOT IN (SELECT file FROM paths))"""
-        return int(self.database.value(sql, json.dumps([file.id for file in files]), replaced))
+    def plan_removal(self, patterns: Iterable[Path] = (), *, offline: bool = False, replaced: bool = False) -> Removal:
+        """What `remove` would forget: the copies at these paths, folders or globs, and recordings left with none."""
+        named = [str(given_path(pattern)) for pattern in patterns]
+        return plan_removal(self.database, named, offline=offline, replaced=replaced)
 
-    def remove(self, files: Iterable[File], *, replaced: bool = False) -> None:
-        """Forget files with their labels, and with `replaced` the older contents of edited files."""
-        maintenance.remove(self.database, [file.id for file in files], replaced=replaced)
+    def remove(self, files: Iterable[File] | Removal, *, replaced: bool = False) -> None:
+        """Forget files with all that was done to them, and with `replaced` the earlier cuts of edited files."""
+        if not isinstance(files, Removal):
+            files = plan_removal(self.database, whole=[file.id for file in files], offline=False, replaced=replaced)
+        remove(self.database, files)
+
+    def backup(self, path: Path, *, force: bool = False) -> None:
+        """Write all that the library holds to one file. That is safe while others use it."""
+        if not self.database.exists:
+            raise UsageError(f"There is no library at {self.path}.")
+        with new_file(path, force=force, spare=self.media_paths(), may_be_a_library=True) as draft:
+            self.database.copy_to(draft)
 
     def check(self) -> list[dict[str, Any]]:
         """Verify the store and the indexes, repair what can be, and return what was wrong."""
         with self.lock:
-            self._runner = None
-            return maintenance.check(self.database, self.kit)
+            self._snapshots.forget()
+            return check(self.holdings, self._report)

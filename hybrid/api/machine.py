@@ -5,39 +5,47 @@ import sqlite3
 
 lazy import av
 
+from hybrid.api.library import Library
+from hybrid.api.settings import Settings
 from hybrid.base.places import cache_folder
 from hybrid.base.processes import core_count
 from hybrid.base.progress import Report, silent
-from hybrid.kit import Kit
-from hybrid.language.tables import word_table
-from hybrid.lexicon.directions import shipped_directions
+from hybrid.modalities.table import MODALITIES
+from hybrid.models.loaded import LoadedModels
 from hybrid.models.processor import processor_name
-from hybrid.models.runtime import Model, Runtime, choose_device, converted_folder
-from hybrid.api.settings import Settings
-
-_JOBS = {"siglip": "pictures", "sentences": "meaning", "parakeet": "speech", "whisper": "language, other speech"}
+from hybrid.models.runtime import Runtime, choose_device, is_ready, make_ready
+from hybrid.pipeline.options import Options
 
 
-def _kit(settings: Settings, report: Report = silent) -> Kit:
-    return Kit(settings, Runtime(choose_device(settings.device), report=report))
+def _options(source: Library | Settings) -> tuple[Settings, Options]:
+    settings, kept = (source.settings, source.holdings.options) if isinstance(source, Library) else (source, {})
+    return settings, {name: option.default for name, option in MODALITIES.options.items()} | kept | settings.named
 
 
-def model_states(settings: Settings) -> list[dict[str, object]]:
-    """Each model that these settings use, and whether it is ready."""
-    names = _kit(settings).names
-    return [
-        {"job": job, "model": names[family], "ready": converted_folder(family, names[family]).exists()}
-        for family, job in _JOBS.items()
+def _models(settings: Settings, options: Options) -> tuple[str, list[tuple[str, str, str]]]:
+    """A device that is named need not be on this machine, so that its models can be fetched for another."""
+    device = choose_device("auto") if settings.device == "auto" else settings.device
+    return device, [
+        model for one in MODALITIES if one.name not in settings.skip for model in one.models(options, device)
     ]
 
 
-def fetch_models(settings: Settings, report: Report = silent) -> None:
-    """Download and convert all that indexing and searching with these settings could need."""
-    kit = _kit(settings, report)
-    for family, name in kit.names.items():
-        Model(family, name, kit.runtime)
-    shipped_directions(kit.pictures)
-    word_table(settings.language or "en")
+def model_states(source: Library | Settings) -> list[dict[str, object]]:
+    """Each model that a library or some settings use, and whether it is ready."""
+    device, models = _models(*_options(source))
+    return [{"job": use, "model": name, "ready": is_ready(family, name, device)} for use, family, name in models]
+
+
+def fetch_models(source: Library | Settings, report: Report = silent) -> None:
+    """Download and convert all that indexing and searching could need."""
+    settings, options = _options(source)
+    device, models = _models(settings, options)
+    for _, family, name in models:
+        make_ready(family, name, device, report)
+    loaded = LoadedModels(Runtime(report=report))
+    for modality in MODALITIES:
+        if modality.name not in settings.skip:
+            modality.prepare(options, loaded)
 
 
 def machine_facts(settings: Settings) -> dict[str, str]:

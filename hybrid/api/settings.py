@@ -1,92 +1,87 @@
 """What a user can set, and where it comes from: flags over environment over the settings file."""
 
-import dataclasses
 import os
-import tomllib
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+lazy import shlex
+lazy import tomllib
 
 from hybrid.base.errors import UsageError, suggestion
 from hybrid.base.places import data_folder, settings_path
-lazy from hybrid.language.codes import language_code
+from hybrid.modalities.table import MODALITIES
+from hybrid.pipeline.options import Option
 
-SKIPPABLE = ("speech", "picture", "ocr", "meaning")
-CHOICES = {
-    "asr": ("auto", "parakeet", "whisper"),
-    "subtitles": ("use", "ignore"),
-    "device": ("auto", "cpu", "cuda", "mps", "torch-cpu"),
+_SKIPPABLE = tuple(modality.name for modality in MODALITIES if modality.is_skippable)
+_DEVICES = ("auto", "cpu", "cuda", "mps", "torch-cpu")
+
+
+def _command(text: str) -> str:
+    try:
+        os.path.exists(text) or shlex.split(text, posix=os.name != "nt")
+    except ValueError:
+        raise UsageError(
+            'player has a quote that is never closed. Put a path with an apostrophe in "double quotes".'
+        ) from None
+    return text
+
+
+OPTIONS = {
+    option.name: option
+    for option in (
+        Option(
+            "skip",
+            "PARTS",
+            f"Leave out any of {','.join(_SKIPPABLE)}. A later run fills them in.",
+            tuple,
+            default=(),
+            choices=_SKIPPABLE,
+        ),
+        *MODALITIES.options.values(),
+        Option("device", "auto|cpu|cuda|mps", "Where the models run.", default="auto", choices=_DEVICES),
+        Option("jobs", "N", "How many cores to use (all).", int),
+        Option("cluster", "ADDRESS", "Analyse on this Dask scheduler's workers."),
+        Option("player", "COMMAND", "The program that plays moments.", check=_command),
+    )
 }
-# A library keeps these from run to run, until the user names another value.
-LIBRARY_DEFAULTS: dict[str, Any] = {
-    "picture_model": "google/siglip2-base-patch16-224",
-    "sentence_model": "intfloat/e5-small-v2",
-    "window": 100,
-    "overlap": 0.5,
-}
-_NUMBERS = {"audio_track": int, "window": int, "jobs": int, "overlap": float}
 
 
-@dataclass(frozen=True)
 class Settings:
-    """Options for indexing and playing. None means "as before, or else the default"."""
+    """Each of `OPTIONS` is an attribute. For a modality's, None means "as before, or else the default"."""
 
-    skip: tuple[str, ...] = ()
-    asr: str | None = None
-    language: str | None = None
-    subtitles: str | None = None
-    audio_track: int | None = None
-    nlp: str | None = None
-    shots: str | None = None
-    window: int | None = None
-    overlap: float | None = None
-    picture_model: str | None = None
-    sentence_model: str | None = None
-    parakeet_model: str | None = None
-    whisper_model: str | None = None
-    device: str = "auto"
-    jobs: int | None = None
-    cluster: str | None = None
-    player: str | None = None
+    def __init__(self, **values: Any) -> None:
+        for name in values.keys() - OPTIONS.keys():
+            raise UsageError(f"{name!r} is not valid as a setting.{suggestion(name, list(OPTIONS))}")
+        self.named = {name: OPTIONS[name].read(value) for name, value in values.items() if value is not None}
 
-    def __post_init__(self) -> None:
-        named = self.skip.split(",") if isinstance(self.skip, str) else self.skip
-        object.__setattr__(self, "skip", tuple(part.strip() for part in named if part.strip()))
-        for part in self.skip:
-            _require_choice("skip", part, SKIPPABLE)
-        for name, choices in CHOICES.items():
-            if (value := getattr(self, name)) is not None:
-                _require_choice(name, value, choices)
-        for name in ("audio_track", "window", "jobs"):
-            if (value := getattr(self, name)) is not None and value < 1:
-                raise UsageError(f"{name.replace('_', '-')} counts from 1, so it cannot be {value}.")
-        if self.overlap is not None and not 0 <= self.overlap <= 0.9:
-            raise UsageError("overlap is the share of a window that the next one repeats: 0 to 0.9.")
-        if self.language is not None:
-            if (code := language_code(self.language)) is None:
-                raise UsageError(f"{self.language!r} is not a language code such as en, fr or ja.")
-            object.__setattr__(self, "language", code)
+    def __getattr__(self, name: str) -> Any:
+        if name not in OPTIONS:
+            raise AttributeError(name)
+        return self.named.get(name, OPTIONS[name].default if OPTIONS[name].scope == "run" else None)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Settings) and self.named == other.named
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.named.items()))
+
+    def __repr__(self) -> str:
+        return f"Settings({', '.join(f'{name}={value!r}' for name, value in self.named.items())})"
+
+    def __replace__(self, **changes: Any) -> Settings:
+        return Settings(**self.named | changes)
 
     @classmethod
     def load(cls, **flags: Any) -> Settings:
         """The settings file, overridden by `HYBRID_*` variables, overridden by `flags`."""
-        names = [field.name for field in dataclasses.fields(cls)]
-        values = {name: value for name, value in _settings_file().items() if name != "library"}
-        for name in [*values, *flags]:
-            _require_choice("a setting", name, tuple(names))
-        values |= {name: text for name in names if (text := os.environ.get(f"HYBRID_{name.upper()}"))}
-        values |= {name: value for name, value in flags.items() if value is not None}
-        for name in _NUMBERS.keys() & values.keys():
-            try:
-                values[name] = _NUMBERS[name](values[name])
-            except ValueError, TypeError:
-                raise UsageError(f"{name} must be a number, not {values[name]!r}.") from None
-        return cls(**values)
-
-
-def _require_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise UsageError(f"{value!r} is not valid as {name}.{suggestion(str(value), choices)}")
+        stored = {name: value for name, value in _settings_file().items() if name != "library"}
+        try:
+            values = cls(**stored).named
+        except UsageError as error:
+            raise UsageError(f"{settings_path()}: {error}") from None
+        values |= {name: text for name in OPTIONS if (text := os.environ.get(f"HYBRID_{name.upper()}"))}
+        return cls(
+            **values | {name: value for name, value in flags.items() if value is not None or name not in OPTIONS}
+        )
 
 
 def _settings_file() -> dict[str, Any]:
@@ -95,11 +90,13 @@ def _settings_file() -> dict[str, Any]:
         return {}
     try:
         values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except ValueError as error:
-        raise UsageError(f"{path}: {error}") from None
+    except (ValueError, OSError) as error:
+        raise UsageError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
     return {name.replace("-", "_"): value for name, value in values.items()}
 
 
 def default_library() -> Path:
     named = os.environ.get("HYBRID_LIBRARY") or _settings_file().get("library")
+    if named is not None and not (isinstance(named, str) and named):
+        raise UsageError(f"{settings_path()}: library must be a folder's path in quotes.")
     return Path(named or data_folder() / "library")

@@ -2,7 +2,6 @@
 
 import time
 from contextlib import suppress
-
 lazy import traceback
 
 from hybrid.base.errors import HybridError

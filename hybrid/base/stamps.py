@@ -1,7 +1,6 @@
 """Telling whether a file has changed, quickly or for certain."""
 
 import os
-
 lazy import hashlib
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from hybrid.concepts.detector import method_named
 from hybrid.lexicon.concepts import Concept, Detector, Lexicon, is_background
 from hybrid.lexicon.directions import EVEN_MARGIN, STEEPNESS, directions, pooled, sigmoid
+from hybrid.modalities.picture.embeddings import embeddings
 from hybrid.scoring.frames import FrameTable
 
 _HANDICAP = 0.006  # a concept's short description is nearer to any picture than a query is
@@ -18,14 +19,14 @@ _CHANCE = 0.011  # what a family gains by luck alone, for each e-fold of members
 def trained(concept: Concept, frames: FrameTable) -> Detector | None:
     """The concept's detector, unless it was trained on another model's vectors."""
     detector = concept.detector
-    return detector if detector and detector.facts["model"] in ("", frames.kit.settings.picture_model) else None
+    return detector if detector and detector.facts["model"] in ("", embeddings(frames).model_name) else None
 
 
 def detected(name: str, detector: Detector, frames: FrameTable) -> np.ndarray:
     method, arrays = method_named(detector.facts["method"]), detector.arrays
 
     def compute(rows: np.ndarray) -> dict[str, np.ndarray]:
-        if detector.facts["model"] and not len(frames.pictures):
+        if detector.facts["model"] and not len(embeddings(frames).table):
             return {"confidence": np.zeros(len(rows), np.float32)}
         confidences = method.confidences(detector, frames, rows).astype(np.float32)
         if "held.files" in arrays:
@@ -34,7 +35,9 @@ def detected(name: str, detector: Detector, frames: FrameTable) -> np.ndarray:
             scores = dict(zip(held, arrays["held.confidences"].tolist(), strict=True))
             places = zip(frames.file[rows].tolist(), frames.time[rows].tolist(), strict=True)
             confidences[:] = [scores.get(place, own) for place, own in zip(places, confidences, strict=True)]
-        return {"confidence": confidences * frames.embedded[rows] if detector.facts["model"] else confidences}
+        return {
+            "confidence": confidences * embeddings(frames).present[rows] if detector.facts["model"] else confidences
+        }
 
     costly = detector.facts["method"] != "linear"
     return frames.derived(f"concept {name}", detector.identity, compute, costly=costly)["confidence"]
@@ -46,19 +49,22 @@ def concept_confidence(lexicon: Lexicon, concept: Concept, frames: FrameTable, *
         return detected(concept.name, detector, frames)
     confidence = np.zeros(len(frames), np.float32)
     family = lexicon.family(concept.name)
-    if len(frames.pictures):
+    if len(embeddings(frames).table):
         described = [member for member in family if not trained(member, frames)]
-        vectors = directions(frames.kit.pictures, [member.description for member in described])
+        vectors = directions(embeddings(frames).encoder, [member.description for member in described])
 
         def compute(rows: np.ndarray) -> dict[str, np.ndarray]:
-            return {"near": pooled(frames.pictures.products(vectors, rows, exact=True))}
+            return {"near": pooled(embeddings(frames).table.products(vectors, rows, exact=True))}
 
         if len(described) <= SMALL_FAMILY:
-            near = pooled(frames.pictures.products(vectors, exact=exact))
+            near = pooled(embeddings(frames).table.products(vectors, exact=exact))
         else:
             near = frames.derived(f"family {concept.name}", [one.description for one in described], compute)["near"]
         lead = _BACKGROUND_ALLOWANCE * is_background(concept.name) - _HANDICAP - _CHANCE * math.log(len(described))
-        confidence = sigmoid(STEEPNESS * (near - frames.usual + (lead - EVEN_MARGIN))) * frames.embedded
+        confidence = (
+            sigmoid(STEEPNESS * (near - embeddings(frames).baseline + (lead - EVEN_MARGIN)))
+            * embeddings(frames).present
+        )
     for member in family:
         if detector := trained(member, frames):
             confidence = np.maximum(confidence, detected(member.name, detector, frames))

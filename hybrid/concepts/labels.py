@@ -1,19 +1,20 @@
 """Labels: a concept's presence in a stretch of a file's content."""
 
-import json
-from dataclasses import dataclass
+import dataclasses
 from pathlib import Path
 
 import numpy as np
 
 from hybrid.base.records import Box
+from hybrid.base.times import clock
 from hybrid.concepts.detector import Examples
 from hybrid.formats.tables import Row, csv_text, read_table
 from hybrid.lexicon.concepts import concept_name
+from hybrid.scoring.snapshot import Snapshot
 from hybrid.store.catalogue import FILE_COLUMN
 from hybrid.store.database import Database
-from hybrid.store.files import read_files
-from hybrid.scoring.snapshot import Snapshot
+from hybrid.store.files import digests_and_durations, read_files
+from hybrid.store.labels import Label, delete_labels, read_labels, write_labels
 
 ORIGINS = ("given", "confirmed", "imported")
 _TRUTHS = dict.fromkeys(
@@ -26,38 +27,30 @@ _COLUMNS = {
     "present": ("value", "positive", "relevant", "label"),
     **dict.fromkeys(("start", "end", "origin", "box", "digest"), ()),
 }
+_PAST_THE_END = 1.0  # seconds, for a time that was rounded up
 _MOST_ASSUMED = 1500
 
 
-@dataclass(frozen=True)
-class Label:
-    """`origin` says whether a person gave it, confirmed a proposal, or imported it. `box` is on the keyframe."""
-
-    concept: str
-    file: int
-    start: float
-    end: float
-    present: bool
-    origin: str
-    box: Box | None = None
+def without_stretch(label: Label, start: float, end: float) -> list[Label]:
+    """What is left of a label once a stretch is taken out of it."""
+    sides = ((label.start, min(label.end, start)), (max(label.start, end), label.end))
+    return [dataclasses.replace(label, start=first, end=last) for first, last in sides if last - first > 1e-3]
 
 
-def read_labels(database: Database, concept: str | None = None) -> list[Label]:
-    rows = database.rows(
-        f"SELECT * FROM labels WHERE {'concept = ?' if concept else '? IS NULL'} ORDER BY rowid", concept
-    )
-    return [
-        Label(name, file, start, end, bool(present), origin, box and tuple(json.loads(box)))
-        for name, file, start, end, present, origin, box in rows
+def relabel(snapshot: Snapshot, concept: str, row: int, new: Label | None) -> None:
+    """Take a shot out of every label of `concept` that covers it, and give it `new`."""
+    start, end = float(snapshot.start[row]), float(snapshot.end[row])
+    labels = read_labels(snapshot.database, concept, int(snapshot.file[row]))
+    covering = [one for one in labels if start <= one.start <= one.end <= end or row in labelled_rows(snapshot, one)]
+    rests = (rest for one in covering for rest in without_stretch(one, start, end))
+    # A sliver that covers no keyframe would claim a neighbour that the whole did not.
+    kept = [
+        rest
+        for rest in rests
+        if any(rest.start <= snapshot.keyframe[at] <= rest.end for at in labelled_rows(snapshot, rest))
     ]
-
-
-def write_labels(database: Database, labels: list[Label]) -> None:
-    rows = (
-        (one.concept, one.file, one.start, one.end, one.present, one.origin, one.box and json.dumps(one.box))
-        for one in labels
-    )
-    database.many("INSERT OR REPLACE INTO labels VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    delete_labels(snapshot.database, covering)
+    write_labels(snapshot.database, [*kept, *filter(None, [new])])
 
 
 def labelled_rows(snapshot: Snapshot, label: Label) -> list[int]:
@@ -100,7 +93,7 @@ def examples_of(snapshot: Snapshot, concept: str, usable: np.ndarray, *, closed_
 
 def labels_as_csv(database: Database, labels: list[Label]) -> str:
     paths = {file.id: file.path for file in read_files(database)}
-    digests = dict(database.rows("SELECT id, digest FROM files"))
+    digests = {file: digest for digest, file, _ in digests_and_durations(database)}
     rows = (
         (
             one.concept,
@@ -119,9 +112,8 @@ def labels_as_csv(database: Database, labels: list[Label]) -> str:
 
 def labels_from_table(snapshot: Snapshot, path: Path) -> list[Label]:
     """Each row names a shot, or a file and perhaps a time range. One bad row stops the whole import."""
-    by_digest = {
-        digest: file for file, digest in snapshot.database.rows("SELECT id, digest FROM files WHERE revision > 0")
-    }
+    known = digests_and_durations(snapshot.database)
+    by_digest, durations = {digest: file for digest, file, _ in known}, {file: length for _, file, length in known}
     labels = []
     for row in read_table(path, _COLUMNS, ["concept"]):
         if not row["concept"]:
@@ -130,12 +122,16 @@ def labels_from_table(snapshot: Snapshot, path: Path) -> list[Label]:
             raise row.mistake(f"present is {row['present']!r}; write yes or no")
         origin = row["origin"].lower() if row["origin"].lower() in ORIGINS else "imported"
         labels.append(
-            Label(concept_name(row["concept"]), *_place(snapshot, row, by_digest), present, origin, _box(row))
+            Label(
+                concept_name(row["concept"]), *_place(snapshot, row, by_digest, durations), present, origin, _box(row)
+            )
         )
     return labels
 
 
-def _place(snapshot: Snapshot, row: Row, by_digest: dict[str, int]) -> tuple[int, float, float]:
+def _place(
+    snapshot: Snapshot, row: Row, by_digest: dict[str, int], durations: dict[int, float]
+) -> tuple[int, float, float]:
     if row["shot"] and not row["start"]:
         if (shot := snapshot.row_of(row["shot"])) is None:
             raise row.mistake(f"there is no shot {row['shot']} in this library")
@@ -144,10 +140,12 @@ def _place(snapshot: Snapshot, row: Row, by_digest: dict[str, int]) -> tuple[int
     if file is None:
         raise row.mistake(f"no indexed file is called {row['file']!r}")
     if not row["start"] and not row["end"]:
-        return file, 0.0, snapshot.info(file).info.duration
+        return file, 0.0, durations[file]
     start, end = row.time("start"), row.time("end" if row["end"] else "start")
     if end < start:
         raise row.mistake("it ends before it starts")
+    if start > durations[file] + 1e-3 or end > durations[file] + _PAST_THE_END:
+        raise row.mistake(f"it reaches past the end of the file, which is at {clock(durations[file])}")
     # Times that a table has rounded are taken back to the shot edges that they came from.
     rows = snapshot.rows_between(file, start, end)
     edges = [float(snapshot.start[rows[0]]), float(snapshot.end[rows[-1]])] if rows else [start, end]

@@ -1,7 +1,6 @@
 """The HNSW graph over a large library's model vectors."""
 
 import os
-import shutil
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +10,10 @@ from hybrid.base.places import cache_folder
 from hybrid.base.progress import Progress
 from hybrid.concepts.confidence import SMALL_FAMILY, concept_confidence
 from hybrid.concepts.space import ModelSpace, model_space
+from hybrid.modalities.picture.embeddings import embeddings
 from hybrid.scoring.frames import LARGE
 from hybrid.scoring.snapshot import Snapshot
+from hybrid.store.index_folder import clear
 from indexes.columns import DamagedIndexError
 from indexes.graph import Graph, build_graph
 
@@ -35,18 +36,19 @@ def _secret() -> bytes:
 
 def catch_up(snapshot: Snapshot) -> None:
     """Prepare a large library for its present concepts. Until it has its graph, searches scan."""
-    if len(snapshot.frames) >= LARGE and len(snapshot.frames.pictures):
+    if len(snapshot.frames) >= LARGE and len(embeddings(snapshot.frames).table):
         space, lexicon = model_space(snapshot), snapshot.lexicon
 
         def build(draft: Path) -> None:
-            snapshot.kit.runtime.report(Progress("Linking similar shots"))
+            snapshot.models.runtime.report(Progress("Linking similar shots"))
             build_graph(space.table, draft)
             for concept in lexicon.values():
                 if len(lexicon.family(concept.name)) > SMALL_FAMILY:
                     concept_confidence(lexicon, concept, snapshot.frames)
-            snapshot.kit.runtime.report(Progress("Linking similar shots", 1, 1))
+            snapshot.models.runtime.report(Progress("Linking similar shots", 1, 1))
 
-        made_once(_folder(snapshot, space), build)
+        folder = made_once(_folder(snapshot, space), build)
+        clear(folder.parent, but=folder.name)
 
 
 def graph_proposals(
@@ -62,7 +64,6 @@ def graph_proposals(
     try:
         graph = snapshot.once("graph", lambda: Graph(folder))
     except DamagedIndexError, OSError, KeyError:
-        shutil.rmtree(folder, ignore_errors=True)
         return None
     frames = graph.propose(queries, _PROPOSED[0] + _PROPOSED[1] * depth, len(snapshot.frames))
     if frames is None:

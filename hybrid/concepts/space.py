@@ -10,9 +10,11 @@ from hybrid.base.errors import UsageError
 from hybrid.concepts.confidence import detected, trained
 from hybrid.lexicon.concepts import Concept, Lexicon
 from hybrid.lexicon.directions import directions, shipped_directions
+from hybrid.modalities.descriptors.tables import described
+from hybrid.modalities.picture.embeddings import embeddings
+from hybrid.models.encoders import unit
 from hybrid.scoring.frames import FrameTable
 from hybrid.scoring.snapshot import Snapshot
-from hybrid.models.encoders import unit
 from indexes.vectors import VectorTable, encode
 
 SELECTIONS = ("frequent", "robust", "random")
@@ -40,7 +42,9 @@ def _rooted_softmax(similarities: np.ndarray) -> np.ndarray:
 
 def zero_shot_vectors(frames: FrameTable, rows: np.ndarray) -> np.ndarray:
     """Vectors over the shipped concepts alone, which do not change as a library's lexicon does."""
-    return _rooted_softmax(frames.pictures.products(shipped_directions(frames.kit.pictures), rows, exact=True))
+    return _rooted_softmax(
+        embeddings(frames).table.products(shipped_directions(embeddings(frames).encoder), rows, exact=True)
+    )
 
 
 class ModelSpace:
@@ -48,7 +52,7 @@ class ModelSpace:
         self._lexicon, self._frames, self.basis = lexicon, frames, basis
         if basis.models in ("all", "trained"):
             # Without embeddings only trained detectors have anything to say.
-            everything = basis.models == "all" and len(frames.pictures)
+            everything = basis.models == "all" and len(embeddings(frames).table)
             self.concepts = [concept for concept in lexicon.values() if everything or trained(concept, frames)]
         else:
             self.concepts = [lexicon.named(name) for name in basis.models.split("+")]
@@ -61,7 +65,7 @@ class ModelSpace:
         """The concepts by priority (section 3.2.1). One with no labels is as frequent as it is detected."""
         if self.basis.select == "random":
             return random.Random(0).sample(self.concepts, len(self.concepts))
-        detected_often = (self.confidences(self._frames, self._frames.sample_rows) ** 2).mean(0)
+        detected_often = (self.confidences(self._frames, embeddings(self._frames).sample_rows) ** 2).mean(0)
 
         def priority(at: int) -> tuple[float, float]:
             concept = self.concepts[at]
@@ -72,15 +76,15 @@ class ModelSpace:
 
     @cached_property
     def _directions(self) -> np.ndarray:
-        return directions(self._frames.kit.pictures, [concept.description for concept in self._lexicon.values()])
+        return directions(embeddings(self._frames).encoder, [concept.description for concept in self._lexicon.values()])
 
     def confidences(self, frames: FrameTable, rows: np.ndarray) -> np.ndarray:
         """Square roots, so that weak evidence counts too. Described concepts compete across the whole lexicon."""
         detectors = [trained(concept, frames) for concept in self.concepts]
-        if all(detectors) or not len(frames.pictures):
+        if all(detectors) or not len(embeddings(frames).table):
             values = np.zeros((len(rows), len(self.concepts)), np.float32)
         else:
-            values = _rooted_softmax(frames.pictures.products(self._directions, rows, exact=True))
+            values = _rooted_softmax(embeddings(frames).table.products(self._directions, rows, exact=True))
             if (names := [concept.name for concept in self.concepts]) != (everything := list(self._lexicon)):
                 values = values[:, [everything.index(name) for name in names]]
         for at, (concept, detector) in enumerate(zip(self.concepts, detectors, strict=True)):
@@ -91,7 +95,7 @@ class ModelSpace:
     @cached_property
     def _mapping(self) -> tuple[np.ndarray, np.ndarray | None]:
         """The bias to take off, then the matrix that corrects and weights the detectors, if any."""
-        basis, sample = self.basis, self.confidences(self._frames, self._frames.sample_rows)
+        basis, sample = self.basis, self.confidences(self._frames, embeddings(self._frames).sample_rows)
         # In a tiny library the mean is mostly the frames themselves, so less of it is taken off.
         centre = sample.sum(0) / (len(sample) + 8)
         given = {self._lexicon.named(name).name: weight for name, weight in basis.weights}
@@ -114,16 +118,23 @@ class ModelSpace:
         return vectors if self.basis.euclidean else unit(vectors)
 
     def covers(self, frames: FrameTable) -> np.ndarray:
-        return frames.embedded if self.needs_embeddings else np.ones(len(frames), bool)
+        return embeddings(frames).present if self.needs_embeddings else described(frames)
 
     @cached_property
     def needs_embeddings(self) -> bool:
         detectors = [trained(concept, self._frames) for concept in self.concepts]
         return not detectors or any(detector is None or detector.facts["model"] for detector in detectors)
 
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """Those that its concepts' detectors read."""
+        detectors = [trained(concept, self._frames) for concept in self.concepts]
+        low_level = ("descriptors", "thumbnails") if any(one and not one.facts["model"] for one in detectors) else ()
+        return ("picture", *low_level) if self.needs_embeddings else low_level
+
     def of_text(self, text: str) -> np.ndarray:
         """A vector of the concepts nearest `text`."""
-        encoder = self._frames.kit.pictures
+        encoder = embeddings(self._frames).encoder
         near = directions(encoder, [concept.description for concept in self.concepts]) @ encoder.text(text)
         weights = np.exp(25 * (near - near.max()))
         return unit(np.where(near >= np.sort(near)[-5:][0], weights, 0))

@@ -13,10 +13,12 @@ from hybrid.base.records import Hit
 from hybrid.concepts.space import zero_shot_vectors
 from hybrid.formats.packing import pack, unpack
 from hybrid.lexicon.concepts import shipped
+from hybrid.modalities.descriptors.spaces import COMBINED
+from hybrid.modalities.descriptors.tables import described, looks
+from hybrid.modalities.picture.embeddings import embeddings
+from hybrid.models.encoders import unit
 from hybrid.scoring.frames import FrameTable
 from hybrid.scoring.snapshot import Snapshot
-from hybrid.modalities.descriptors.spaces import COMBINED
-from hybrid.models.encoders import unit
 
 SPACES = ("embedding", "models", "low-level")
 _MOST_SAMPLED = 12_000
@@ -34,13 +36,14 @@ class Cluster:
 
 def _vectors(frames: FrameTable, rows: np.ndarray, space: str) -> np.ndarray:
     if space == "low-level":
-        return np.hstack([frames.looks(name)[rows] for name in COMBINED])
-    return frames.pictures[rows] if space == "embedding" else zero_shot_vectors(frames, rows)
+        return np.hstack([looks(frames, name)[rows] for name in COMBINED])
+    return embeddings(frames).table[rows] if space == "embedding" else zero_shot_vectors(frames, rows)
 
 
 def _usable_shots(snapshot: Snapshot, space: str) -> np.ndarray:
     rows = np.flatnonzero(snapshot.live & (snapshot.key >= 0))
-    return rows if space == "low-level" else rows[snapshot.frames.embedded[snapshot.key[rows]]]
+    usable = described(snapshot.frames) if space == "low-level" else embeddings(snapshot.frames).present
+    return np.asarray(rows[usable[snapshot.key[rows]]])
 
 
 def _spread(rows: np.ndarray, most: int) -> np.ndarray:
@@ -49,7 +52,7 @@ def _spread(rows: np.ndarray, most: int) -> np.ndarray:
 
 def find_themes(snapshot: Snapshot, count: int | None, space: str | None) -> None:
     """Cluster a sample of keyframes, and store the centres, so that later shots join a theme too."""
-    space = space or (SPACES[0] if len(snapshot.frames.pictures) else SPACES[-1])
+    space = space or (SPACES[0] if len(embeddings(snapshot.frames).table) else SPACES[-1])
     if space not in SPACES:
         raise UsageError(f"{space!r} is not a space to cluster in.{suggestion(space, SPACES)}")
     if not len(rows := _spread(_usable_shots(snapshot, space), _MOST_SAMPLED)):
@@ -64,7 +67,7 @@ def find_themes(snapshot: Snapshot, count: int | None, space: str | None) -> Non
     centres = unit(
         np.array([centred[assigned == number].mean(0) for number in np.argsort(-sizes, kind="stable") if sizes[number]])
     )
-    facts = {"space": space, "asked": count, "model": snapshot.kit.settings.picture_model}
+    facts = {"space": space, "asked": count, "model": embeddings(snapshot.frames).model_name}
     with snapshot.database.transaction():
         snapshot.database.set_meta("themes", pack(facts, {"mean": vectors.mean(0), "centres": centres}))
         snapshot.database.changed()
@@ -75,7 +78,7 @@ def stored_themes(snapshot: Snapshot) -> Themes | None:
 
     def read() -> Themes | None:
         found = Themes(snapshot, packed) if (packed := snapshot.database.meta("themes")) else None
-        current = found and found.model == snapshot.kit.settings.picture_model
+        current = found and found.model == embeddings(snapshot.frames).model_name
         return found if found and current and len(_usable_shots(snapshot, found.space)) else None
 
     return snapshot.once("themes", read)
@@ -121,7 +124,7 @@ class Themes:
 
     def _mean_concepts(self, rows: np.ndarray, most: int) -> np.ndarray:
         keys = self._snapshot.key[_spread(rows, most)]
-        keys = keys[self._snapshot.frames.embedded[keys]]
+        keys = keys[embeddings(self._snapshot.frames).present[keys]]
         return (
             np.asarray(zero_shot_vectors(self._snapshot.frames, keys).mean(0))
             if len(keys)

@@ -8,6 +8,8 @@ from hybrid.base.errors import UsageError, suggestion
 from hybrid.concepts.detector import Examples, Method, average_precision, folds_by_file, method_named
 from hybrid.concepts.labels import examples_of
 from hybrid.lexicon.concepts import Concept, Detector
+from hybrid.modalities.descriptors.tables import described
+from hybrid.modalities.picture.embeddings import embeddings
 from hybrid.scoring.frames import FrameTable
 from hybrid.scoring.snapshot import Snapshot
 
@@ -33,13 +35,16 @@ def train(
             raise UsageError(f"{value!r} is not a way to combine confidences.{suggestion(value, choices)}")
     on_embeddings = method in ("linear", "model-svm")
     examples = examples_of(
-        snapshot, concept.name, frames.embedded if on_embeddings else frames.live, closed_world=method != "linear"
+        snapshot,
+        concept.name,
+        embeddings(frames).present if on_embeddings else described(frames) & frames.live,
+        closed_world=method != "linear",
     )
     if shortfall := _shortfall(examples, method):
         raise UsageError(f"{concept.name} has too few labels for the {method} method: it needs {shortfall}.")
     options = {
         "method": method,
-        "model": snapshot.kit.settings.picture_model if on_embeddings else "",
+        "model": embeddings(snapshot.frames).model_name if on_embeddings else "",
         "description": concept.description,
         "positives": int(examples.present.sum()),
         "negatives": int((~examples.present & ~examples.assumed).sum()),

@@ -15,8 +15,8 @@ from hybrid.exporting.clips import Cut, CutFailed, Skipped, cut_from, padded
 from hybrid.exporting.cmx import check_event, cmx_list
 from hybrid.exporting.sources import Source, Streams, read_streams, source_of
 from hybrid.formats.textfiles import printable
-from hybrid.store.files import File
 from hybrid.media.outputs import check_output, new_file
+from hybrid.store.files import File
 lazy from hybrid.exporting.fcpxml import fcpxml
 lazy from hybrid.exporting.final_cut import final_cut_xml
 lazy from hybrid.exporting.otio import otio_json

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 lazy from PIL import ExifTags
 
-from hybrid.base.errors import MediaError
+from hybrid.base.errors import HybridError, MediaError
 from hybrid.store.files import File
 lazy from hybrid.media.audio import default_track, track_channels
 lazy from hybrid.media.container import Media
@@ -28,7 +28,10 @@ class Source(NamedTuple):
 
 def source_of(file: File) -> Source:
     """Every export that reads a recording or points into one asks here. An offline file gives where it was."""
-    return Source(file.path, 0.0)
+    copy = file.copies[-1] if file.offline else file.unchanged_copy()
+    if copy.displaced and os.path.exists(copy.path):
+        raise HybridError(f"it is offline, and another recording is at {copy.path}")
+    return Source(copy.path, copy.shift)
 
 
 @dataclass(frozen=True)

@@ -35,17 +35,14 @@ def read_text(path: Path, limit: int = TABLE_BYTES) -> str:
 
 def encoding_of(data: bytes) -> str | None:
     """None for bytes that are not text."""
-<<<<<<< HEAD
     rivals = ["cp1250"] if _PRICE.search(data) else None
-    guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, exclude_encodings=rivals)
-    encoding = guess["encoding"]
-=======
-    return chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    return chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, exclude_encodings=rivals)[
+        "encoding"
+    ]
 
 
 def decoded(data: bytes) -> str | None:
     encoding = encoding_of(data)
->>>>>>> screen
     return encoding and io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read().replace("\ufeff", "")
 
 

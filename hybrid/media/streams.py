@@ -33,7 +33,9 @@ def stream_names(path: str, alive: Callable[[], None]) -> dict[str, str | float]
                     with suppress(av.FFmpegError):
                         turn = next((frame.rotation for frame in packet.decode()), None)
         names: dict[str, str | float] = {
-            group: hashlib.sha256(b"".join(digests[one.index].digest() for one in members)).hexdigest() if members else ""
+            group: hashlib.sha256(b"".join(digests[one.index].digest() for one in members)).hexdigest()
+            if members
+            else ""
             for group, members in groups.items()
         }
         return names | {"turn": turn or 0, "start": start or 0.0}
@@ -45,7 +47,11 @@ def _payload_reader(stream: Any) -> Callable[[Any], Iterator[Any]]:
     codec, header = (context.codec.canonical_name, context.extradata or b"") if context else ("", b"")
     if codec in ("h264", "hevc"):
         # MP4 and Matroska put a length before each unit, and transport streams a start code.
-        size = (header[4 if codec == "h264" else 21] & 3) + 1 if header[:1] == b"\1" and len(header) > 6 + 16 * (codec == "hevc") else 0
+        size = (
+            (header[4 if codec == "h264" else 21] & 3) + 1
+            if header[:1] == b"\1" and len(header) > 6 + 16 * (codec == "hevc")
+            else 0
+        )
         is_slice = (lambda first: 1 <= first & 31 <= 5) if codec == "h264" else (lambda first: first >> 1 < 32)
         return lambda packet: (unit for unit in _units(bytes(packet), size) if unit and is_slice(unit[0]))
     if codec == "aac":

@@ -12,7 +12,12 @@ def _code(text: str) -> str:
 
 
 LANGUAGE = Option(
-    "language", "CODE", "the spoken language, such as fr; auto identifies it", scope="file", default="auto", check=_code
+    "language",
+    "CODE",
+    "The spoken language, such as fr. auto identifies it.",
+    scope="file",
+    default="auto",
+    check=_code,
 )
 
 

@@ -19,7 +19,7 @@ class Subtitles(Modality):
         Option(
             "subtitles",
             "use|ignore",
-            "with ignore, recognise the speech even where there are subtitles",
+            "Whether subtitles stand in for recognition.",
             scope="file",
             default="use",
             choices=("use", "ignore"),

@@ -31,7 +31,9 @@ class Thumbnails(FrameModality):
 
     def likeness(self, earlier: Findings, later: Findings) -> Likeness | None:
         """Asked of the one with fewer frames, so that an excerpt counts as a cut of its film."""
-        (times, pictures), (other_times, others) = sorted(map(self._small, (earlier, later)), key=lambda one: len(one[0]))
+        (times, pictures), (other_times, others) = sorted(
+            map(self._small, (earlier, later)), key=lambda one: len(one[0])
+        )
         if not len(times):
             return None
         asked = np.arange(len(times))[:: -(-len(times) // _MOST_ASKED)]

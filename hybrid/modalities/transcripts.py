@@ -17,7 +17,9 @@ def stretch_of(transcripts: Iterable[Transcript], translations: Sequence[int] = 
     for one in (one for one in transcripts if one.words):
         texts = [word.text for word in one.words]
         language = one.language or guess_language(texts)
-        facts.append({"texts": texts, "language": language, "source": one.source, "track": one.track, "spoken": one.spoken})
+        facts.append(
+            {"texts": texts, "language": language, "source": one.source, "track": one.track, "spoken": one.spoken}
+        )
         times += [word[:2] for word in one.words]
     return Stretch({"transcripts": facts, "translations": list(translations)}, {"times": np.array(times, np.float64)})
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from hybrid.base.cache import fingerprint, slug
 from hybrid.base.errors import ModelError
 from hybrid.base.places import cache_folder
-from hybrid.base.processes import start_helper
+from hybrid.base.processes import Helper
 from hybrid.base.progress import Progress, Report
 from hybrid.models.defaults import REVISIONS
 from hybrid.models.hub import WEIGHT_FILES, weights_folder
@@ -35,12 +35,15 @@ def gpu_weights_folder(family: str, name: str) -> Path:
 def converted(family: str, name: str, report: Report) -> Path:
     def convert(draft: Path, report: Report) -> None:
         weights = weights_folder(name, report)
-        arguments = (family, str(weights.absolute()), str(draft), str(weight_bits()))
         with tempfile.TemporaryFile() as log:
-            with start_helper("hybrid.models.networks.convert", *arguments, errors=log) as helper:
-                for line in helper.stdout or ():
-                    report(Progress(preparing_task(name), float(line), 1.0))
-                status = helper.wait()
+            helper = Helper("hybrid.models.networks.convert", errors=log)
+            try:
+                helper.send((family, weights.absolute(), draft, weight_bits()))
+                for share in helper.messages():
+                    report(Progress(preparing_task(name), share, 1.0))
+                status = helper.process.wait()
+            finally:
+                helper.stop()
             if status:
                 log.seek(0)
                 cause = _cause(status, draft / CAUSE, log.read().decode(errors="replace"))

@@ -33,7 +33,9 @@ class Appender:
         self._firsts = self._rows.copy()
         self._add(_timeline_columns(file, revision, findings))
         for modality in modalities:
-            for columns in modality.columns(findings) if findings.has(modality.name) and findings.timeline.shots else ():
+            for columns in (
+                modality.columns(findings) if findings.has(modality.name) and findings.timeline.shots else ()
+            ):
                 self._add(columns)
 
     def finish(self) -> None:

@@ -1,9 +1,8 @@
 """Extends the indexes from the stored parts, or builds them again. Nothing is decoded."""
 
 from collections.abc import Collection, Mapping
-from pathlib import Path
-from hybrid.base.records import Array
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 lazy from filelock import FileLock
@@ -11,6 +10,7 @@ lazy from filelock import FileLock
 from hybrid.base.cache import fingerprint
 from hybrid.base.errors import HybridError
 from hybrid.base.progress import Progress, Report
+from hybrid.base.records import Array
 from hybrid.pipeline.holdings import Holdings
 from hybrid.store.files import revisions, shot_count
 from hybrid.store.index_folder import IndexFolder, clear

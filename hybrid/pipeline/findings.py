@@ -18,7 +18,11 @@ class Findings:
     """Parts in memory, as those of a file outside any library are."""
 
     def __init__(
-        self, info: MediaInfo, options: Options, models: Callable[[], LoadedModels], parts: Mapping[str, Sequence[bytes]]
+        self,
+        info: MediaInfo,
+        options: Options,
+        models: Callable[[], LoadedModels],
+        parts: Mapping[str, Sequence[bytes]],
     ) -> None:
         self.info, self.options, self._models, self._parts = info, options, models, parts
 
@@ -51,7 +55,9 @@ class Findings:
 class StoredFindings(Findings):
     """The parts that were current when this was made."""
 
-    def __init__(self, database: Database, file: int, info: MediaInfo, options: Options, models: Callable[[], LoadedModels]) -> None:
+    def __init__(
+        self, database: Database, file: int, info: MediaInfo, options: Options, models: Callable[[], LoadedModels]
+    ) -> None:
         super().__init__(info, options, models, {})
         self._database, self._file = database, file
         self._rows = {part.name: part for part in read_parts(database, file) if part.current}

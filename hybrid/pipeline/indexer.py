@@ -33,7 +33,7 @@ _LEAST_BYTES = 200_000  # bytes stand in for work in the progress bar, and small
 class IndexReport:
     """What a run did. `partial` and `failed` give each path its cause, and `notes` what else there is to know.
 
-    `passed_over` counts the files that are no recordings, by kind, and `skipped` gives each path that a rule left out.
+    `passed_over` counts the files that are no recordings, by extension, and `skipped` lists what a rule left out.
     """
 
     indexed: list[str] = field(default_factory=list)
@@ -43,7 +43,7 @@ class IndexReport:
     failed: dict[str, str] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)
     passed_over: dict[str, int] = field(default_factory=dict)
-    skipped: dict[str, str] = field(default_factory=dict)
+    skipped: list[str] = field(default_factory=list)
 
 
 def index_paths(
@@ -55,9 +55,7 @@ def index_paths(
     report: Report,
 ) -> IndexReport:
     discovery = discover(paths, holdings.database.folder, exclude)
-    result = IndexReport(
-        failed=discovery.problems, passed_over=dict(discovery.passed_over), skipped=dict(discovery.skipped)
-    )
+    result = IndexReport(failed=discovery.problems, passed_over=dict(discovery.passed_over), skipped=discovery.skipped)
     found = [item for item in discovery.found if _has_options(item, wishes, result.failed)]
     intake = take_in(holdings, found, result.failed, machines.run_here, report)
     plans = _plans(holdings, intake.arrivals, wishes)

@@ -56,11 +56,15 @@ def take_in(holdings: Holdings, found: list[Found], failures: dict[str, str], ru
     """New recordings are numbered in the order of `found`."""
     database, stamps = holdings.database, _stamps(found, failures)
     known = {copy.path: copy for copy in read_copies(database) if not copy.displaced}
-    digests = {path: known[path].digest for path, stamp in stamps.items() if path in known and known[path].stamp == stamp}
+    digests = {
+        path: known[path].digest for path, stamp in stamps.items() if path in known and known[path].stamp == stamp
+    }
     changed = _digests([path for path in stamps if path not in digests], stamps, failures, report)
     digests |= changed
     contents = recordings.read_contents(database)
-    unnamed = {digest: path for path, digest in digests.items() if digest not in contents or not contents[digest].streams}
+    unnamed = {
+        digest: path for path, digest in digests.items() if digest not in contents or not contents[digest].streams
+    }
     identities = _identities(unnamed, stamps, run, report)
     for path, digest in list(digests.items()):
         if digest not in contents and isinstance(error := identities[digest], HybridError):

@@ -79,7 +79,9 @@ def analyse_alone(
         raise (MediaError if isinstance(error, MediaError) else HybridError)(f"{path}: {explained(error)}") from None
 
 
-def example_frames(holdings: Holdings, path: str, clip: tuple[float, float] | None, names: Collection[str]) -> FrameTable:
+def example_frames(
+    holdings: Holdings, path: str, clip: tuple[float, float] | None, names: Collection[str]
+) -> FrameTable:
     """A picture or a clip that serves as a query's example, with the named parts. It is analysed in this process."""
     info, events = probe(path), list[Event]()
     if info.kind not in ("video", "image"):

@@ -94,7 +94,9 @@ def job_for(holdings: Holdings, plan: Plan, parts: Sequence[PartRow]) -> Analyse
     steps = [step._replace(unfinished=unfinished.get(step.modality.name)) for step in plan.steps]
     usable = plan.recipes.keys() | {step.modality.name for step in steps}
     given = {part.name: data_of(part) for part in parts if part.state == "done" and part.name in read & usable}
-    return Analyse(arrival.path, info, steps, arrival.sidecars, plan.recording.sources, plan.recipes, given, arrival.shift)
+    return Analyse(
+        arrival.path, info, steps, arrival.sidecars, plan.recording.sources, plan.recipes, given, arrival.shift
+    )
 
 
 def _lasting_problems(part: PartRow) -> list[Problem]:

@@ -124,7 +124,9 @@ class Register:
         """Known bytes with the same picture and sound, played the same way."""
         streams = json.loads(content.streams or "")
         for other in self._by_streams.get((streams.get("picture"), streams.get("sound")), ()):
-            if self.contents.get(other.digest) == other and _plays_alike(streams, theirs := json.loads(other.streams or "")):
+            if self.contents.get(other.digest) == other and _plays_alike(
+                streams, theirs := json.loads(other.streams or "")
+            ):
                 if streams["turn"] == theirs["turn"]:
                     return other
         return None

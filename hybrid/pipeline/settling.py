@@ -28,7 +28,9 @@ def settle(holdings: Holdings, file: int, *, anew: bool = False) -> None:
     for part in current:
         facts |= holdings.modalities[part.name].facts(findings)
     problems = [Problem(*problem) for part in fitting for problem in json.loads(part.problems)]
-    set_summary(database, file, facts, list({(one.kind, one.subject): one for one in reversed(problems)}.values())[::-1])
+    set_summary(
+        database, file, facts, list({(one.kind, one.subject): one for one in reversed(problems)}.values())[::-1]
+    )
     has_changed = anew or {part.id for part in current} != {part.id for part in parts if part.current}
     if has_changed and (recording.is_listed or findings.has(SHOTS)):
         write_names(database, file, [shot.shot for shot in findings.timeline.shots])

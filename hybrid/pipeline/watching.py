@@ -52,7 +52,9 @@ class Watcher:
 
 
 class Audience:
-    def __init__(self, job: Analyse, watchers: list[Watcher], models: LoadedModels, advance: Callable[[float], None]) -> None:
+    def __init__(
+        self, job: Analyse, watchers: list[Watcher], models: LoadedModels, advance: Callable[[float], None]
+    ) -> None:
         self._job, self._watchers, self._models, self._advance = job, watchers, models, advance
         self._shown = 0
         self._batch: list[tuple[int, Frame]] = []

@@ -105,7 +105,9 @@ class Channel:
 
 def nothing(scoring: Scoring) -> Evidence:
     """For a library that holds none of what a channel looks at."""
-    return Evidence(np.zeros(scoring.snapshot.size, np.float32), np.zeros(scoring.snapshot.size, bool), access="no data")
+    return Evidence(
+        np.zeros(scoring.snapshot.size, np.float32), np.zeros(scoring.snapshot.size, bool), access="no data"
+    )
 
 
 def best_by_shot(size: int, shots: np.ndarray, values: np.ndarray, lowest: float = 0.0) -> np.ndarray:

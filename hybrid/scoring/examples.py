@@ -9,12 +9,12 @@ from difflib import get_close_matches
 import numpy as np
 
 from hybrid.base.errors import MediaError, QueryError
-from hybrid.scoring.channel import Evidence, Scoring, choice
-from hybrid.scoring.by_frame import by_best_frame
-from hybrid.store.files import file_at
 from hybrid.base.stamps import stamp_of
+from hybrid.scoring.by_frame import by_best_frame
+from hybrid.scoring.channel import Evidence, Scoring, choice
 from hybrid.scoring.frames import FrameTable
 from hybrid.scoring.snapshot import Snapshot
+from hybrid.store.files import file_at
 from hybrid.syntax.tree import Example, Term
 
 OPTIONS = ("match", "frames")
@@ -88,7 +88,9 @@ def example_frames(snapshot: Snapshot, term: Term, parts: tuple[str, ...]) -> li
         rows = rows[keys] if keyframes_only and keys.any() else rows
         if not len(rows):
             raise QueryError(f"{example.source} has no picture there to be an example.", example.source)
-        if shots and (lacking := [name for name in parts if name not in snapshot.info(int(frames.file[rows[0]])).parts]):
+        if shots and (
+            lacking := [name for name in parts if name not in snapshot.info(int(frames.file[rows[0]])).parts]
+        ):
             raise QueryError(f"{example.source} has no {lacking[0]} part yet; `hybrid index` adds it.", example.source)
         found.append((frames, rows[:: -(-len(rows) // _MOST_FRAMES)]))
     return found

@@ -1,38 +1,19 @@
 """What a search could not look at: files that lack a part, or a date."""
 
 from collections.abc import Collection
-from typing import NamedTuple
 
 import numpy as np
 
 from hybrid.base.times import parse_day
 from hybrid.modalities.table import MODALITIES
+from hybrid.pipeline.gaps import Gap, gap_in
 from hybrid.scoring.channel import Evidence
 from hybrid.scoring.snapshot import Snapshot
-from hybrid.store.database import Database
-from hybrid.store.parts import files_lacking
 from hybrid.syntax.tree import Query, terms_of
 
 
-class Gap(NamedTuple):
-    """The files that are `missing` a part, and those of a kind to which it does not apply."""
-
-    missing: list[int]
-    beside_the_point: list[int]
-
-
-def gap_in(database: Database, part: str) -> Gap:
-    modality, gap = MODALITIES[part], Gap([], [])
-    for file, info, facts in files_lacking(database, part):
-        if not modality.applies(info):
-            gap.beside_the_point.append(file)
-        elif modality.is_missed(facts):
-            gap.missing.append(file)
-    return gap
-
-
 def _gap(snapshot: Snapshot, part: str) -> Gap:
-    return snapshot.once(("gap", part), lambda: gap_in(snapshot.database, part))
+    return snapshot.once(("gap", part), lambda: gap_in(snapshot.database, MODALITIES[part]))
 
 
 def parts_read(leaf: Evidence) -> tuple[str, ...]:

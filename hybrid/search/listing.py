@@ -1,12 +1,11 @@
 """A list of shots between two stages."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from hybrid.scoring.channel import MATCH, Evidence
+from hybrid.scoring.channel import Evidence
 from hybrid.scoring.snapshot import Snapshot
 from indexes.ranking import leaders
 

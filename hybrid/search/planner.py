@@ -1,12 +1,11 @@
 """Decides how each stage will run, and finds a query's mistakes before any of it does."""
 
-from hybrid.search.stages import STAGES, Scope
 from dataclasses import dataclass
-from typing import Literal
 
 from hybrid.base.errors import QueryError, suggestion
-from hybrid.search.channels import channel_named
 from hybrid.scoring.channel import number
+from hybrid.search.channels import channel_named
+from hybrid.search.stages import STAGES, Scope
 from hybrid.syntax.tree import Group, Query, Stage, Term, terms_of
 
 

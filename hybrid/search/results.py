@@ -1,17 +1,15 @@
 """From a scored list of shots to hits, made only as far down as someone looks."""
 
-from functools import cached_property
-from hybrid.scoring.channel import Moment, Snippet
-from hybrid.search.channels import CHANNELS
-from hybrid.search.gaps import notes_on
-import bisect
 from collections import Counter
+from functools import cached_property
 
 import numpy as np
 
 from hybrid.base.records import Hit
-from hybrid.language.scripts import join_words
+from hybrid.scoring.channel import Moment, Snippet
 from hybrid.scoring.snapshot import Snapshot
+from hybrid.search.channels import CHANNELS
+from hybrid.search.gaps import notes_on
 from hybrid.search.listing import Listing
 from hybrid.search.moments import instants
 from hybrid.search.runner import StageReport

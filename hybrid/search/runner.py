@@ -1,29 +1,27 @@
 """Runs a plan on a snapshot, reusing the stages and terms that have not changed."""
 
-from functools import partial
-from hybrid.scoring.channel import Judged
-from hybrid.search.stages import STAGES, Turn
-from hybrid.search.gaps import parts_read
 import dataclasses
 import os
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from hybrid.base.errors import QueryError, UsageError
-from hybrid.search.channels import channel_named
-from hybrid.scoring.channel import MATCH, Evidence, Scoring, number
-from hybrid.scoring.examples import example_rows
 from hybrid.base.stamps import stamp_of
+from hybrid.scoring.channel import MATCH, Evidence, Judged, Scoring, number
+from hybrid.scoring.examples import example_rows
 from hybrid.scoring.snapshot import Snapshot
+from hybrid.search.channels import channel_named
 from hybrid.search.feedback import with_feedback
+from hybrid.search.gaps import parts_read
 from hybrid.search.listing import Listing
-from hybrid.search.moments import followed_by
 from hybrid.search.planner import Step, filters_first, is_filter
+from hybrid.search.stages import STAGES, Turn
 from hybrid.syntax.tree import Example, Group, Stage, Term, terms_of
 
 _REMEMBERED_SHOTS = 6_000_000

@@ -67,7 +67,11 @@ def _average(turn: Turn) -> Listing:
 
 def _worse(turn: Turn) -> Listing:
     _, _, old, new = turn
-    return _joined(turn, old.kept, np.minimum(old.score, new.score), old.matches & new.matches) if new.evidence else _only(turn)
+    return (
+        _joined(turn, old.kept, np.minimum(old.score, new.score), old.matches & new.matches)
+        if new.evidence
+        else _only(turn)
+    )
 
 
 def _better(turn: Turn) -> Listing:

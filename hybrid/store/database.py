@@ -11,7 +11,6 @@ from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
-
 lazy import shutil
 lazy import tempfile
 

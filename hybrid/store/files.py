@@ -94,7 +94,9 @@ def read_files(database: Database, only: int | None = None) -> list[File]:
     for copy in read_copies(database, only):
         copies.setdefault(copy.file, []).append(copy)
     columns = "id, info, facts, problems, catalogue"
-    rows = database.rows(f"SELECT {columns} FROM files WHERE revision AND {'? IS NULL' if only is None else 'id = ?'}", only)
+    rows = database.rows(
+        f"SELECT {columns} FROM files WHERE revision AND {'? IS NULL' if only is None else 'id = ?'}", only
+    )
     return [_file(number, copies[number], *map(json.loads, rest)) for number, *rest in rows if number in copies]
 
 

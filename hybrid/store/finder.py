@@ -47,5 +47,3 @@ def glob_matcher(pattern: str) -> Callable[[str], bool]:
     forms = [prefix + form for form in (pattern, pattern.replace("[", "[[]")) for prefix in ("", "*/")]
     matches = re.compile("|".join(map(fnmatch.translate, forms))).match
     return lambda path: matches(_plain(path)) is not None
-
-

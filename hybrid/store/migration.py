@@ -47,8 +47,12 @@ def migrate(database: Database) -> None:
         "INSERT INTO moments (basket, position, file, start, end, time) SELECT 1, rowid, * FROM old_basket ORDER BY rowid"
     )
     # They matched in any case, and go on doing so, unless they are of a name in capitals such as US.
-    database.write("INSERT INTO corrections SELECT *, wrong != upper(wrong) OR wrong = lower(wrong) FROM old_corrections")
-    for file, digest, *texts in database.rows("SELECT id, digest, info, recipes, problems FROM old_files WHERE revision"):
+    database.write(
+        "INSERT INTO corrections SELECT *, wrong != upper(wrong) OR wrong = lower(wrong) FROM old_corrections"
+    )
+    for file, digest, *texts in database.rows(
+        "SELECT id, digest, info, recipes, problems FROM old_files WHERE revision"
+    ):
         _Converter(database, file).convert(digest, *map(json.loads, texts))
     for table in reversed(_TABLES):
         database.write(f"DROP TABLE old_{table}")
@@ -96,7 +100,9 @@ class _Converter:
         sql = "SELECT time FROM old_thumbnails WHERE file = ? ORDER BY time"
         times = [time for (time,) in self._database.rows(sql, self._file)]
         given = [(name, start) for name, start, *_ in shots[0]]
-        reference = {} if recipes.get("shots", "detected") == "detected" else {"shots": [recipes["shots"], given, False]}
+        reference = (
+            {} if recipes.get("shots", "detected") == "detected" else {"shots": [recipes["shots"], given, False]}
+        )
         self._write("shots", reference, [pack({"shots": shots[0], "kept": times, "duration": duration})], problems)
         if not times:
             return
@@ -120,7 +126,9 @@ class _Converter:
         while block := next(blocks):
             yield block
 
-    def _words(self, info: dict[str, Any], recipes: dict[str, Any], heard: dict[str, Any], problems: list[Problem]) -> None:
+    def _words(
+        self, info: dict[str, Any], recipes: dict[str, Any], heard: dict[str, Any], problems: list[Problem]
+    ) -> None:
         options = {name: heard[name] for name in _SPEECH_OPTIONS if heard.get(name)}
         if heard.get("skipped"):
             self._write("subtitles", options, [], problems)

@@ -21,7 +21,9 @@ class Notebook:
         if self._takes_notes:
             with self._database.transaction():
                 self._database.write("INSERT OR REPLACE INTO history VALUES (?)", query)
-                self._database.write("DELETE FROM history WHERE rowid <= (SELECT max(rowid) FROM history) - ?", _HISTORY)
+                self._database.write(
+                    "DELETE FROM history WHERE rowid <= (SELECT max(rowid) FROM history) - ?", _HISTORY
+                )
 
     @property
     def _takes_notes(self) -> bool:

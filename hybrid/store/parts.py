@@ -94,7 +94,9 @@ def finish_part(database: Database, part: int, stretches: int, problems: Sequenc
     database.write("DELETE FROM stretches WHERE part = ? AND number >= ?", part, stretches)
     sql = "UPDATE parts SET state = 'done', stretches = ?, bookmark = NULL, problems = ? WHERE id = ?"
     database.write(sql, stretches, json.dumps(problems), part)
-    database.write("DELETE FROM parts WHERE id != ?1 AND (file, name) = (SELECT file, name FROM parts WHERE id = ?1)", part)
+    database.write(
+        "DELETE FROM parts WHERE id != ?1 AND (file, name) = (SELECT file, name FROM parts WHERE id = ?1)", part
+    )
 
 
 def fail_part(database: Database, part: int, failure: Problem) -> None:

@@ -42,7 +42,9 @@ class Sidecar(NamedTuple):
 
 
 def read_recordings(database: Database, only: int | None = None) -> dict[int, Recording]:
-    sql = f"SELECT id, info, sources, revision, predecessor FROM files WHERE {'? IS NULL' if only is None else 'id = ?'}"
+    sql = (
+        f"SELECT id, info, sources, revision, predecessor FROM files WHERE {'? IS NULL' if only is None else 'id = ?'}"
+    )
     return {
         file: Recording(file, info and MediaInfo(**json.loads(info)), json.loads(sources), bool(revision), predecessor)
         for file, info, sources, revision, predecessor in database.rows(sql, only)
@@ -63,7 +65,9 @@ def set_sources(database: Database, file: int, sources: dict[str, str]) -> None:
 
 
 def set_summary(database: Database, file: int, facts: dict[str, Any], problems: Sequence[Problem]) -> None:
-    database.write("UPDATE files SET facts = ?, problems = ? WHERE id = ?", json.dumps(facts), json.dumps(problems), file)
+    database.write(
+        "UPDATE files SET facts = ?, problems = ? WHERE id = ?", json.dumps(facts), json.dumps(problems), file
+    )
 
 
 def set_predecessor(database: Database, file: int, predecessor: int | None) -> None:
@@ -116,7 +120,9 @@ def take_over(database: Database, successor: int, file: int) -> None:
         database.write(f"DELETE FROM {table} WHERE file = ?", file)
         database.write(f"UPDATE {table} SET file = ? WHERE file = ?", file, successor)
     columns = "info, sources, facts, problems"
-    database.write(f"UPDATE files SET ({columns}) = (SELECT {columns} FROM files WHERE id = ?) WHERE id = ?", successor, file)
+    database.write(
+        f"UPDATE files SET ({columns}) = (SELECT {columns} FROM files WHERE id = ?) WHERE id = ?", successor, file
+    )
     database.write("DELETE FROM files WHERE id = ?", successor)
     revise(database, file)
 

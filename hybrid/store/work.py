@@ -24,7 +24,9 @@ class PeoplesWork(NamedTuple):
 
 def work_on(database: Database, files: Iterable[int]) -> PeoplesWork:
     among, ids = "IN (SELECT value FROM json_each(?))", json.dumps(list(files))
-    counts = {noun: database.value(f"SELECT count(*) FROM {table} WHERE file {among}", ids) for table, noun in _TABLES.items()}
+    counts = {
+        noun: database.value(f"SELECT count(*) FROM {table} WHERE file {among}", ids) for table, noun in _TABLES.items()
+    }
     catalogued = database.value(f"SELECT count(*) FROM files WHERE catalogue != '{{}}' AND id {among}", ids)
     return PeoplesWork(counts | {"catalogue row": catalogued})
 

@@ -1,10 +1,12 @@
 """Cuts a query into pieces. Whatever is not clearly syntax is a word."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from hybrid.channels import CHANNELS
+# What a field takes (text, examples or a name), or None if there is no such field.
+type Fields = Callable[[str], str | None]
 
 QUOTED = r'"(?:[^"]|"")*+"|“[^“”]*+”'
 _QUOTE = re.compile(QUOTED)
@@ -26,6 +28,7 @@ class Piece:
     field: str = ""
     options: str = ""
     value_at: int = 0
+    by_example: bool = False
 
 
 def unquoted(text: str) -> str:
@@ -34,7 +37,7 @@ def unquoted(text: str) -> str:
     return text[1:-1].replace('""', '"') if text[0] == '"' else text[1:-1]
 
 
-def lex(text: str) -> list[Piece]:
+def lex(text: str, fields: Fields) -> list[Piece]:
     pieces: list[Piece] = []
     opened: list[int] = []
     last_field = -1
@@ -44,7 +47,7 @@ def lex(text: str) -> list[Piece]:
         if at == len(text):
             break
         begins_word = at == 0 or text[at - 1].isspace() or (bool(opened) and opened[-1] == len(pieces) - 1)
-        piece = _piece_at(text, at, len(opened)) if begins_word or text[at] == ")" else _word_at(text, at)
+        piece = _piece_at(text, at, len(opened), fields) if begins_word or text[at] == ")" else _word_at(text, at)
         if piece.kind == "open":
             opened.append(len(pieces))
             piece.kind = "word"  # until it proves to be closed, and to hold a field
@@ -67,7 +70,7 @@ def _word_at(text: str, at: int) -> Piece:
     return Piece("word", at, word.end() if word else at + 1)
 
 
-def _piece_at(text: str, start: int, depth: int) -> Piece:
+def _piece_at(text: str, start: int, depth: int, fields: Fields) -> Piece:
     if text[start] == ")":
         return Piece("close", start, start + 1)
     if text[start] == "|" and not text[start + 1 : start + 2].strip() and not text[start - 1 : start].strip():
@@ -78,13 +81,13 @@ def _piece_at(text: str, start: int, depth: int) -> Piece:
         return Piece("open", start, at + 1, weight)
     if quote := _QUOTE.match(text, at):
         return Piece("quote", start, quote.end(), weight, value_at=at)
-    if (field := _FIELD.match(text, at)) and (name := field[1].lower()) in CHANNELS:
-        pattern = _EXAMPLES if CHANNELS[name].takes == "examples" else _QUOTE
+    if (field := _FIELD.match(text, at)) and (takes := fields(name := field[1].lower())):
+        pattern = _EXAMPLES if takes == "examples" else _QUOTE
         value = pattern.match(text, field.end()) or _BARE.match(text, field.end())
         assert value
         end, bare = value.end(), _QUOTE.sub("", value[0])
         # Closing parentheses that the value did not open belong to the groups around it.
         end -= min(depth, max(bare.count(")") - bare.count("("), 0), len(value[0]) - len(value[0].rstrip(")")))
         if end > field.end():
-            return Piece("field", start, end, weight, name, field[2] or "", field.end())
+            return Piece("field", start, end, weight, name, field[2] or "", field.end(), takes == "examples")
     return _word_at(text, start)

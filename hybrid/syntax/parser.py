@@ -5,22 +5,21 @@ import re
 from hybrid.base import limits
 from hybrid.base.errors import QueryError
 from hybrid.base.times import parse_time
-from hybrid.channels import CHANNELS
 from hybrid.syntax.examples import parse_example
-from hybrid.syntax.lexer import QUOTED, Piece, lex, unquoted
-from hybrid.syntax.tree import FEEDBACK, OPERATIONS, PLAIN, DEFAULT_WITHIN, Example, Group, Query, Stage, Term, terms_of
+from hybrid.syntax.lexer import QUOTED, Fields, Piece, lex, unquoted
+from hybrid.syntax.tree import DEFAULT_WITHIN, FEEDBACK, OPERATIONS, PLAIN, Example, Group, Query, Stage, Term, terms_of
 
 _EXAMPLE = re.compile(rf"\s*(?:({QUOTED})(@[^\s,]*)?(?=[\s,]|$)|([^\s,]+))")
 _OPTION = re.compile(r"\s*([\w-]+)\s*=\s*([^\s=]+)\s*")
 
 
-def parse(text: str) -> Query:
+def parse(text: str, fields: Fields) -> Query:
     """Raises `QueryError`, which points at the mistake. Ordinary text is never one."""
     if len(text) > limits.QUERY_CHARACTERS:
         raise QueryError(f"The query is longer than the limit of {limits.QUERY_CHARACTERS:,} characters.")
     try:
         sections: list[list[Piece]] = [[]]
-        for piece in lex(text):
+        for piece in lex(text, fields):
             if piece.kind == "bar":
                 sections.append([])
             else:
@@ -110,9 +109,8 @@ def _term(text: str, piece: Piece, weight: float) -> Term:
             )
         options.append((match[1].lower(), match[2]))
     value = text[piece.value_at : piece.end]
-    by_example = CHANNELS[piece.field].takes == "examples"
     return Term(
-        piece.field, _examples(value, piece.value_at) if by_example else unquoted(value), tuple(options), weight
+        piece.field, _examples(value, piece.value_at) if piece.by_example else unquoted(value), tuple(options), weight
     )
 
 

@@ -6,17 +6,18 @@ from decimal import Decimal
 
 from hybrid.base.errors import QueryError
 from hybrid.syntax.parser import parse
-from hybrid.syntax.tree import OPERATIONS, PLAIN, Example, Group, Query, Stage, Term, as_query
+from hybrid.syntax.tree import OPERATIONS, PLAIN, Example, Group, Query, Stage, Term, as_query, terms_of
 
 
 def to_text(node: Term | Group | Stage | Query) -> str:
-    """Plain text is left bare unless it would then be read as syntax."""
+    """Plain text is left bare unless it could then be read as syntax, whatever fields there are."""
     # A stage on its own is printed as it reads after a bar.
     lead = (Stage("new", Term(PLAIN, "x")),) if isinstance(node, Stage) else ()
     query = Query(lead + as_query(node).stages)
     text = _query(query, bare=True)
+    by_example = {term.field for term in terms_of(query) if term.examples}
     with contextlib.suppress(QueryError):
-        if parse(text) == query:
+        if parse(text, lambda name: "examples" if name in by_example else "text") == query:
             return text.removeprefix("x | ") if lead else text
     text = _query(query, bare=False)
     return text.removeprefix('1*"x" | ') if lead else text

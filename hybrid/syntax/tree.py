@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
-lazy from hybrid.search.channels import channel_named
-lazy from hybrid.syntax.parser import parse
 lazy from hybrid.syntax.printer import to_text
 
 PLAIN = ""
@@ -87,20 +85,10 @@ class Query(_Operators):
     stages: tuple[Stage, ...]
 
 
-def as_query(value: str | Term | Group | Stage | Query) -> Query:
-    if isinstance(value, str):
-        return parse(value)
+def as_query(value: Term | Group | Stage | Query) -> Query:
     if isinstance(value, Query):
         return value
     return Query((value if isinstance(value, Stage) else Stage("new", value),))
-
-
-def term(field: str, *values: str | Example, **options: object) -> Term:
-    """`term("said", "flood")`, or `term("looks", "a.jpg", "shot1_2", color=2)`. Values are never parsed."""
-    settings = tuple((name.replace("_", "-"), str(value)) for name, value in options.items())
-    if channel_named(field).takes == "examples":
-        return Term(field, tuple(v if isinstance(v, Example) else Example(str(v)) for v in values), settings)
-    return Term(field, " ".join(map(str, values)), settings)
 
 
 def terms_of(node: object) -> Iterator[Term]:

@@ -13,10 +13,21 @@ from tui.output import emit, plural, say
 
 @with_library(*INDEXING)
 def index(
-    library: OpenLibrary, paths: Annotated[list[str], Argument(metavar="PATH...")], output: Format = "table"
+    library: OpenLibrary,
+    paths: Annotated[
+        list[str] | None, Argument(metavar="[PATH]...", help="Without any, those of earlier runs.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, Option(metavar="GLOB", help="Pass over these files and folders, now and in later runs.")
+    ] = None,
+    no_exclude: Annotated[bool, Option("--no-exclude", help="Forget the globs of earlier runs.")] = False,
+    again: Annotated[str, Option(metavar="PARTS", help="Make these parts anew, such as speech or ocr.")] = "",
+    output: Format = "table",
 ) -> None:
-    """Add new and changed files, and fill in what was skipped before."""
-    report = library.index(paths)
+    """Add new and changed files, and fill in what is missing."""
+    if exclude and no_exclude:
+        raise hybrid.UsageError("Give --exclude or --no-exclude, not both.")
+    report = library.index(paths or None, exclude=[] if no_exclude else exclude or None, again=again)
     states = (
         dict.fromkeys(report.indexed, "indexed")
         | dict.fromkeys(report.partial, "partial")
@@ -25,6 +36,8 @@ def index(
     causes = report.partial | report.failed
     for path, cause in sorted(causes.items()):
         say(f"{states[path]}: {path}: {cause}")
+    for path, note in sorted(report.notes.items()):
+        say(f"note: {path}: {note}")
     emit(
         [{"path": path, "state": states[path], "cause": causes.get(path, "")} for path in sorted(states)],
         output,
@@ -45,10 +58,23 @@ def index(
         )
         + "."
     )
+    _say_what_was_left_out(report)
     if not states and not report.unchanged:
         say("No video, audio, image or subtitle file was found there.")
     if causes:
         raise typer.Exit(1)
+
+
+def _say_what_was_left_out(report: hybrid.IndexReport) -> None:
+    if kinds := sorted(report.passed_over.items(), key=lambda kind: (-kind[1], kind[0])):
+        listed = [f"{count:,} {extension or 'with no extension'}" for extension, count in kinds]
+        say(f"Passed over {plural(sum(report.passed_over.values()), 'other file')}: {_first_few(listed, 12)}.")
+    if report.skipped:
+        say(f"Left out as excluded, a bin or a cache: {_first_few(report.skipped, 5)}.")
+
+
+def _first_few(items: list[str], most: int) -> str:
+    return ", ".join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
 
 
 @with_library(*INDEXING)
@@ -70,7 +96,7 @@ def transcript(
     ] = "table",
 ) -> None:
     """Print a file's words with their times, whether or not it is indexed."""
-    words = library.transcript(file)
+    words = library.transcript(file, library.settings.audio_track)
     if output in ("srt", "vtt"):
         sys.stdout.write(hybrid.captions(words, output))
     else:
@@ -99,5 +125,30 @@ def catalogue(library: OpenLibrary, table: Annotated[str, Argument(metavar="CSV"
 
 @with_library()
 def correct(library: OpenLibrary, wrong: str, right: str) -> None:
-    """Replace misheard words in every transcript, now and after re-indexing."""
-    say(f"Corrected {plural(library.correct(wrong, right), 'place')}.")
+    """Replace misheard words in every transcript, now and in files that are indexed later.
+
+    Words typed in lower case match in any case. With a capital, they match only as typed.
+    """
+    places = library.correct(wrong, right)
+    say(f"Corrected {plural(places, 'place')}." + ("" if places else " The correction is kept for later files."))
+
+
+@with_library()
+def corrections(
+    library: OpenLibrary,
+    undo: Annotated[list[int] | None, Option(metavar="ID", help="Take this correction back.")] = None,
+    output: Format = "table",
+) -> None:
+    """List the corrections, or undo some."""
+    for number in undo or ():
+        library.undo_correction(number)
+        say(f"Undid correction {number}.")
+    if not undo:
+        paths, columns = {file.id: file.path for file in library.files()}, ("id", "wrong", "right", "places", "time")
+        rows = [
+            {name: getattr(one, name) for name in columns} | {"file": paths.get(one.file or 0, "")}
+            for one in library.corrections()
+        ]
+        emit(rows, output, columns=(*columns, "file"))
+        if not rows:
+            say("There are no corrections.")

@@ -27,27 +27,15 @@ LibraryPath = Annotated[
     ),
 ]
 
-_INDEXING: dict[str, tuple[type, str, str]] = {
-    "skip": (str, "PARTS", "Leave out any of speech,picture,ocr,meaning. A later run fills them in."),
-    "asr": (str, "auto|parakeet|whisper", "The recogniser. auto picks one by the language."),
-    "language": (str, "CODE", "The spoken language, if it should not be identified."),
-    "subtitles": (str, "use|ignore", "Whether subtitles stand in for recognition."),
-    "audio_track": (int, "N", "The sound track, from 1, in place of the default one."),
-    "nlp": (str, "PIPELINE", "An installed spaCy pipeline, for lemmas by part of speech."),
-    "shots": (str, "REFERENCE", "A master shot reference, or a folder of them, in place of detection."),
-    "window": (int, "WORDS", "Words in an Okapi window (100)."),
-    "overlap": (float, "SHARE", "How much of a window the next one repeats (0.5)."),
-    "picture_model": (str, "NAME", "A SigLIP model: a hub name or a folder."),
-    "sentence_model": (str, "NAME", "A sentence encoder: a hub name or a folder."),
-    "parakeet_model": (str, "NAME", "A Parakeet TDT model: a hub name or a folder."),
-    "whisper_model": (str, "NAME", "A Whisper model: a hub name or a folder."),
-    "device": (str, "auto|cpu|cuda|mps", "Where the models run."),
-    "jobs": (int, "N", "How many cores to use (all)."),
-    "cluster": (str, "ADDRESS", "Analyse on this Dask scheduler's workers."),
-}
-INDEXING = tuple(_INDEXING)
+INDEXING = tuple(name for name in hybrid.OPTIONS if name != "player")
 
 Command = Callable[..., None]
+
+
+def _flag(name: str) -> Any:
+    option = hybrid.OPTIONS[name]
+    kind = str if option.kind is tuple else option.kind
+    return Annotated[kind | None, Option(f"--{option.flag}", metavar=option.metavar, help=option.help)]
 
 
 def with_library(*settings: str) -> Callable[[Command], Command]:
@@ -63,13 +51,7 @@ def with_library(*settings: str) -> Callable[[Command], Command]:
             finally:
                 meter.clear()
 
-        added: dict[str, Any] = {
-            name: Annotated[
-                _INDEXING[name][0] | None,
-                Option(f"--{name.replace('_', '-')}", metavar=_INDEXING[name][1], help=_INDEXING[name][2]),
-            ]
-            for name in settings
-        } | {"library": LibraryPath}
+        added: dict[str, Any] = {name: _flag(name) for name in settings} | {"library": LibraryPath}
         own = list(inspect.signature(command).parameters.values())[1:]
         extra = [
             inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)

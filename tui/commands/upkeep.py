@@ -8,11 +8,11 @@ import typer
 from typer import Argument, Option
 
 import hybrid
-from tui.commands.options import Format, OpenLibrary, with_library
+from tui.commands.options import Force, Format, OpenLibrary, with_library
 from tui.output import emit, plural, readable_status, say, show_facts
 lazy from tui.widgets.picture import picture_kind
 
-_MODEL_SETTINGS = ("picture_model", "sentence_model", "parakeet_model", "whisper_model", "device", "language")
+_MODEL_SETTINGS = [name for name in hybrid.OPTIONS if name.endswith("_model")]
 
 
 @with_library()
@@ -31,14 +31,14 @@ def status(
         | {name: getattr(file.info, name) for name in ("kind", "format", "duration")}
         | {name: getattr(file, name) for name in ("size", "shots", "words", "language", "transcript")}
         | {name: file.metadata.get(name, "") for name in ("title", "source", "date")}
-        | {"cause": "; ".join(file.problems)}
+        | {"cause": "; ".join(file.problems), "parts": " ".join(file.parts), "notes": "; ".join(file.notes)}
         for file in library.files()
     ]
     rows += [
         dict.fromkeys(rows[0] if rows else ()) | {"path": path, "state": "failed", "cause": cause}
         for path, cause in library.failures().items()
     ]
-    brief = ("id", "path", "state", "duration", "shots", "words", "language", "transcript", "cause")
+    brief = ("id", "path", "state", "duration", "shots", "words", "language", "transcript", "parts", "cause")
     emit([{name: row.get(name) for name in brief} for row in rows] if output == "table" else rows, output)
 
 
@@ -58,28 +58,39 @@ def remove(
     library: OpenLibrary,
     patterns: Annotated[list[str] | None, Argument(metavar="[PATH|GLOB]...")] = None,
     offline: Annotated[bool, Option("--offline", help="Forget every file that is offline.")] = False,
-    replaced: Annotated[bool, Option("--replaced", help="Forget the earlier contents of edited files.")] = False,
-    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask, even if labels would go.")] = False,
+    replaced: Annotated[bool, Option("--replaced", help="Forget the earlier cuts of edited files.")] = False,
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask, even if labels or other work would go.")] = False,
 ) -> None:
     """Forget files. The recordings themselves are not touched."""
     if not (patterns or offline or replaced):
         raise hybrid.UsageError("Name the files to forget, or give --offline or --replaced.")
-    files = {
-        file.id: file
-        for file in library.find_files(patterns or []) + [file for file in library.files() if offline and file.offline]
-    }
-    if patterns and not files:
+    removal = library.plan_removal(patterns or [], offline=offline, replaced=replaced)
+    for path in removal.unreadable:
+        say(f"Kept {path}: its folder cannot be read, so it may still be there.")
+    if patterns and not (removal.files or removal.other_copies or removal.failures or removal.folders):
         raise hybrid.HybridError("No indexed file matches.")
-    if (labels := library.label_count(files.values(), replaced=replaced)) and not yes:
-        warning = f"{plural(labels, 'label')} would be lost."
+    if removal.work and not yes:
+        warning = f"{removal.work} would be lost."
         if not sys.stdin.isatty():
             raise hybrid.HybridError(f"{warning} Nothing was removed; give --yes to go ahead.")
         typer.confirm(f"{warning} Go ahead?", abort=True, err=True)
-    library.remove(files.values(), replaced=replaced)
-    say(f"Forgot {plural(len(files), 'file')}.")
+    library.remove(removal)
+    say(f"Forgot {plural(len(removal.files), 'file')}{f', with {removal.work}' if removal.work else ''}.")
+    if removal.other_copies:
+        say(f"Forgot {plural(len(removal.other_copies), 'place')} of files that stay, since they have another copy.")
 
 
-@with_library(*_MODEL_SETTINGS)
+@with_library()
+def backup(library: OpenLibrary, file: str, force: Force = False) -> None:
+    """Write the whole library to one file, safely even while it is in use.
+
+    To restore it, close every hybrid and copy the file to library.sqlite in the library's folder.
+    """
+    library.backup(file, force=force)
+    say(f"Backed up to {file}.")
+
+
+@with_library(*_MODEL_SETTINGS, "device", "language", "skip")
 def models(
     library: OpenLibrary,
     only_list: Annotated[bool, Option("--list", help="Only say which are ready.")] = False,
@@ -90,8 +101,8 @@ def models(
     For a machine that is never online, copy the cache folder that `hybrid doctor` names, or give models as folders.
     """
     if not only_list:
-        hybrid.fetch_models(library.settings, library.progress)
-    emit(hybrid.model_states(library.settings), output)
+        hybrid.fetch_models(library, library.progress)
+    emit(hybrid.model_states(library), output)
 
 
 @with_library("device")
@@ -102,7 +113,7 @@ def doctor(library: OpenLibrary, output: Format = "table") -> None:
         "library": str(library.path),
         "settings": str(hybrid.settings_path()),
     } | hybrid.machine_facts(library.settings)
-    for model in hybrid.model_states(library.settings):
+    for model in hybrid.model_states(library):
         facts[f"model for {model['job']}"] = (
             f"{model['model']} ({'ready' if model['ready'] else 'fetched when first needed'})"
         )

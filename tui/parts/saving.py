@@ -42,8 +42,10 @@ async def export(page: Page[Any], hits: Sequence[Hit], suggested: str) -> None:
     """Quitting waits for the export."""
 
     def write(target: Target) -> None:
-        hybrid.export(page.library, hits, target.path, force=target.replace)
+        written = hybrid.export(page.library, hits, target.path, force=target.replace)
         page.hub.tell(f"Wrote {os.path.abspath(hybrid.given_path(target.path))}")
+        if written.skipped:
+            page.hub.tell(f"Skipped {'; '.join(map(str, written.skipped))}.", "warning")
 
     if not hits:
         page.hub.tell("There is nothing to export.", "warning")

@@ -100,27 +100,3 @@ class MomentsPage[T](Page[T]):
         if hit := self.hit:
             self.hub.basket.toggle(hit)
             self.on_screen_resume()
-<<<<<<< HEAD
-
-    @work
-    async def export(self, hits: Sequence[Hit], suggested: str) -> None:
-        note = "A reel (.mp4), a timeline (.otio .edl .xml), a playlist (.m3u), a sheet (.png .html), or a folder."
-        if not hits:
-            self.hub.tell("There is nothing to export.", "warning")
-        elif target := await self.ask_target(f"Export {plural(len(hits), 'moment')}", suggested, note):
-            self.hub.run_worker(self._write(hits, target))
-
-    async def _write(self, hits: Sequence[Hit], target: str) -> None:
-        """On a thread of its own, so that searching goes on; quitting waits for it."""
-        try:
-            written = await asyncio.to_thread(
-                lambda: hybrid.export(self.library, hits, target, force=os.path.isfile(target))
-            )
-        except hybrid.HybridError as error:
-            self.hub.tell(str(error), "error")
-        else:
-            self.hub.tell(f"Wrote {os.path.abspath(target)}")
-            if written.skipped:
-                self.hub.tell(f"Skipped {'; '.join(map(str, written.skipped))}.", "warning")
-=======
->>>>>>> screen

@@ -11,7 +11,6 @@ from textual.widgets import Static
 
 import hybrid
 from tui.actions import ACTIONS
-from tui.completion import STAGES
 from tui.widgets.card import plain
 
 _EXAMPLES = (
@@ -37,7 +36,7 @@ class HelpScreen(ModalScreen[None]):
         language = {
             "Queries, for example": [(example, "") for example in _EXAMPLES],
             "Fields": [(f"{name}:", channel.summary) for name, channel in hybrid.CHANNELS.items() if name],
-            "Stages, each after a bar": [(f"| {name}", hint) for name, hint in STAGES.items()],
+            "Stages, each after a bar": [(f"| {name}", stage.summary) for name, stage in hybrid.STAGES.items()],
         }
         sections = {place: keys[place] for place in self._first if place != "Judging"} | language | keys
         blocks = (

@@ -12,7 +12,6 @@ from textual.widgets import Static
 
 import hybrid
 from tui.actions import bindings
-from tui.completion import STAGES
 from tui.keys import HOLDS_KEYS
 from tui.pipeline import Pipeline, terms_in
 from tui.screens.dialogs import Ask, Choose
@@ -107,7 +106,7 @@ class StageBar(Static, can_focus=True):
     @work(name=HOLDS_KEYS)
     async def action_combine(self) -> None:
         stage = self._pipeline.entries[self._at][0]
-        choices = {name: STAGES[name] for name in hybrid.COMBINING}
+        choices = {name: hybrid.STAGES[name].summary for name in hybrid.COMBINING}
         if operation := await self.app.push_screen_wait(Choose("How it joins the list", choices, stage.operation)):
             joined = hybrid.Stage(operation, stage.argument)
             self.post_message(self.Edited(self._pipeline.replaced(self._at, joined)))

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from hybrid.concepts.detector import Examples
-from hybrid.scoring.frames import FrameTable
 from hybrid.modalities.descriptors.spaces import points
+from hybrid.modalities.descriptors.tables import looks, regions
+from hybrid.scoring.frames import FrameTable
 lazy from hybrid.modalities.descriptors.measures import describe
 lazy from hybrid.modalities.descriptors.regions import cropped
 
@@ -18,7 +19,7 @@ def training_points(
 
     With regions, a positive is its drawn box, and a negative is absent from the frame and every region.
     """
-    owners, found = np.arange(len(examples.rows)), {name: frames.looks(name)[examples.rows] for name in names}
+    owners, found = np.arange(len(examples.rows)), {name: looks(frames, name)[examples.rows] for name in names}
     if not regional:
         return owners, found
 
@@ -28,7 +29,7 @@ def training_points(
             for name in names:
                 found[name][at] = points(name, described)
     absent = np.flatnonzero(~examples.present)
-    region_owners, regions = frames.regions(examples.rows[absent])
+    region_owners, of_regions = regions(frames, examples.rows[absent])
     return np.append(owners, absent[region_owners]), {
         name: np.concatenate([found[name], points(name, regions)]) for name in names
     }

@@ -7,6 +7,7 @@ import numpy as np
 from hybrid.concepts.detector import Examples
 from hybrid.lexicon.concepts import Detector
 from hybrid.lexicon.directions import EVEN_MARGIN, STEEPNESS, directions, sigmoid
+from hybrid.modalities.picture.embeddings import embeddings
 from hybrid.scoring.frames import FrameTable
 
 _DIRECTION_FREEDOM = 40.0  # the prior variance of each weight
@@ -14,10 +15,10 @@ _ASSUMED_WEIGHT = 3.0  # all the assumed negatives together count as this many, 
 
 
 def fit(frames: FrameTable, examples: Examples, options: dict[str, Any]) -> Detector:
-    vectors = frames.pictures[examples.rows].astype(np.float64)
-    centre = frames.centre
-    described = directions(frames.kit.pictures, [options["description"]])[0]
-    prior = STEEPNESS * (vectors @ described - frames.usual[examples.rows] - EVEN_MARGIN)
+    vectors = embeddings(frames).table[examples.rows].astype(np.float64)
+    centre = embeddings(frames).centre
+    described = directions(embeddings(frames).encoder, [options["description"]])[0]
+    prior = STEEPNESS * (vectors @ described - embeddings(frames).baseline[examples.rows] - EVEN_MARGIN)
     # Besides the direction, the bias may move freely, and the trust in the description a little.
     inputs = np.column_stack([(vectors - centre) * _DIRECTION_FREEDOM**0.5, np.full(len(vectors), 2.0), 0.2 * prior])
     assumed_total = max(_ASSUMED_WEIGHT, float(examples.present.sum()))
@@ -40,5 +41,5 @@ def fit(frames: FrameTable, examples: Examples, options: dict[str, Any]) -> Dete
 
 
 def confidences(detector: Detector, frames: FrameTable, rows: np.ndarray) -> np.ndarray:
-    products = frames.pictures.products(detector.arrays["direction"], rows, exact=True)[:, 0]
-    return sigmoid(products - detector.facts["steepness"] * frames.usual[rows] + detector.facts["bias"])
+    products = embeddings(frames).table.products(detector.arrays["direction"], rows, exact=True)[:, 0]
+    return sigmoid(products - detector.facts["steepness"] * embeddings(frames).baseline[rows] + detector.facts["bias"])

@@ -10,6 +10,7 @@ from hybrid.concepts.detector import Examples
 from hybrid.concepts.methods.inputs import merge_regions, testing_points, training_points
 from hybrid.lexicon.concepts import Detector
 from hybrid.lexicon.directions import sigmoid
+from hybrid.modalities.descriptors.tables import looks
 from hybrid.scoring.frames import FrameTable
 
 COMPONENTS = 5
@@ -32,8 +33,8 @@ def _with_series(
         name: np.hstack(
             [
                 values,
-                frames.looks(name)[rows] - frames.looks(name)[before],
-                frames.looks(name)[after] - frames.looks(name)[rows],
+                looks(frames, name)[rows] - looks(frames, name)[before],
+                looks(frames, name)[after] - looks(frames, name)[rows],
             ]
         )
         for name, values in found.items()

@@ -12,8 +12,8 @@ from hybrid.concepts.methods.inputs import merge_regions, testing_points, traini
 from hybrid.concepts.space import zero_shot_vectors
 from hybrid.lexicon.concepts import Detector
 from hybrid.lexicon.directions import sigmoid
-from hybrid.scoring.frames import FrameTable
 from hybrid.modalities.descriptors.spaces import COMBINED
+from hybrid.scoring.frames import FrameTable
 
 _DESCRIPTOR_SETS = (COMBINED, ("correlogram", "edge"), ("correlogram", "cooccurrence"))
 _WIDTHS = (1.0, 3.0)  # the kernel's gamma, as a multiple of one over the mean squared distance

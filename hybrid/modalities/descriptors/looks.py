@@ -1,17 +1,16 @@
 """`looks:` low-level features, in any weighting (Smith et al. 2001, sections 2.2 and 3.1)."""
 
-from hybrid.scoring.channel import Judged
-from hybrid.scoring.regression import pull_of_keyframes
-from hybrid.modalities.descriptors.tables import described, looks
 from collections import defaultdict
 
 import numpy as np
 
 from hybrid.base.errors import QueryError
-from hybrid.scoring.channel import Channel, Evidence, Scoring, nothing, number
-from hybrid.scoring.examples import OPTIONS, example_frames, matched
-from hybrid.scoring.by_frame import candidate_frames
 from hybrid.modalities.descriptors.spaces import COMBINED, DESCRIPTORS
+from hybrid.modalities.descriptors.tables import described, looks
+from hybrid.scoring.by_frame import candidate_frames
+from hybrid.scoring.channel import Channel, Evidence, Judged, Scoring, nothing, number
+from hybrid.scoring.examples import OPTIONS, example_frames, matched
+from hybrid.scoring.regression import pull_of_keyframes
 from hybrid.syntax.tree import Term
 
 DEFAULT_WEIGHTS = {"correlogram": 2.0, "edge": 1.0, "color": 0.5, "texture": 0.5}

@@ -32,7 +32,7 @@ class Meaning(Modality):
         Option(
             "sentence_model",
             "NAME",
-            "a sentence model on the hub or in a folder; the library keeps it",
+            "A sentence encoder: a hub name or a folder.",
             scope="library",
             default=default_model("sentences"),
         ),

@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping
 from typing import Any
-from hybrid.scoring.channel import Judged
-from hybrid.scoring.regression import regress, strongest_pull
-lazy from hybrid.models.encoders import SentenceEncoder
-lazy from hybrid.models.loaded import LoadedModels
+
 import numpy as np
 
-from hybrid.scoring.channel import Channel, Evidence, Scoring, best_by_shot, best_times, nothing
 from hybrid.lexicon.directions import sigmoid
+from hybrid.scoring.channel import Channel, Evidence, Judged, Scoring, best_by_shot, best_times, nothing
+from hybrid.scoring.regression import regress, strongest_pull
 from hybrid.scoring.snapshot import members
 from hybrid.syntax.tree import Term
 from indexes.ranking import leaders
 from indexes.vectors import VectorTable
 lazy from hybrid.base.cache import fingerprint, made_once
+lazy from hybrid.models.encoders import SentenceEncoder
+lazy from hybrid.models.loaded import LoadedModels
 
 # Talk about nothing in particular. An encoder's similarities have no natural zero, so these set one.
 _SMALL_TALK = (

@@ -28,7 +28,7 @@ class Pictures(FrameModality):
         Option(
             "picture_model",
             "NAME",
-            "a SigLIP model on the hub or in a folder; the library keeps it",
+            "A SigLIP model: a hub name or a folder.",
             scope="library",
             default=default_model("siglip"),
         ),

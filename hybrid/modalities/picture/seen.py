@@ -1,13 +1,12 @@
 """`seen:` what the picture shows, by an image-text model."""
 
-from hybrid.scoring.channel import Judged
-from hybrid.scoring.regression import pull_of_keyframes
-from hybrid.modalities.picture.embeddings import embeddings
 import numpy as np
 
-from hybrid.scoring.channel import Channel, Evidence, Scoring, nothing
-from hybrid.scoring.by_frame import by_best_frame, candidate_frames
 from hybrid.lexicon.directions import EVEN_MARGIN, STEEPNESS, sigmoid
+from hybrid.modalities.picture.embeddings import embeddings
+from hybrid.scoring.by_frame import by_best_frame, candidate_frames
+from hybrid.scoring.channel import Channel, Evidence, Judged, Scoring, nothing
+from hybrid.scoring.regression import pull_of_keyframes
 from hybrid.syntax.tree import Term
 
 # A description often covers more than one frame shows, so the seconds around a frame count too.
@@ -47,9 +46,13 @@ def feedback(scoring: Scoring, judged: Judged) -> np.ndarray | None:
     pictures = embeddings(scoring.snapshot.frames)
 
     def kernel(rows: np.ndarray, among: np.ndarray | None) -> np.ndarray:
-        return np.asarray(np.exp(2.5 * (pictures.centred_cosines(pictures.table[rows], among, exact=scoring.exact) - 1)))
+        return np.asarray(
+            np.exp(2.5 * (pictures.centred_cosines(pictures.table[rows], among, exact=scoring.exact) - 1))
+        )
 
     return pull_of_keyframes(scoring, judged, pictures.present, kernel)
 
 
-SEEN = Channel("seen", "what the picture shows", score, side="picture", reads=("picture",), feedback=feedback, runs_aside=True)
+SEEN = Channel(
+    "seen", "what the picture shows", score, side="picture", reads=("picture",), feedback=feedback, runs_aside=True
+)

@@ -1,11 +1,11 @@
 """`similar:` the image-text model's own embeddings."""
 
-from hybrid.modalities.picture.embeddings import embeddings
 import numpy as np
 
+from hybrid.modalities.picture.embeddings import embeddings
+from hybrid.scoring.by_frame import candidate_frames
 from hybrid.scoring.channel import Channel, Evidence, Scoring, nothing
 from hybrid.scoring.examples import OPTIONS, example_frames, from_cosines, matched
-from hybrid.scoring.by_frame import candidate_frames
 from hybrid.syntax.tree import Term
 
 
@@ -14,7 +14,10 @@ def score(scoring: Scoring, term: Term) -> Evidence:
     examples = example_frames(scoring.snapshot, term, ("picture",))
     if not len(library.table):
         return nothing(scoring)
-    queries, candidates = np.concatenate([embeddings(frames).table[rows] for frames, rows in examples]), candidate_frames(scoring)
+    queries, candidates = (
+        np.concatenate([embeddings(frames).table[rows] for frames, rows in examples]),
+        candidate_frames(scoring),
+    )
 
     def closeness(some: slice) -> np.ndarray:
         return from_cosines(library.centred_cosines(queries[some], candidates, exact=scoring.exact))

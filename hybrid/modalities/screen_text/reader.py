@@ -33,7 +33,11 @@ class TextReader:
         """The picture's lines, top to bottom."""
         side = max(picture.shape)
         boxes = self._lines(picture, min(_FIRST_PASS_SIDE, 2 * side))
-        if boxes and side > 1.3 * _FIRST_PASS_SIDE and min(_size(box)[1] for box in boxes) < 15 * side / _FIRST_PASS_SIDE:
+        if (
+            boxes
+            and side > 1.3 * _FIRST_PASS_SIDE
+            and min(_size(box)[1] for box in boxes) < 15 * side / _FIRST_PASS_SIDE
+        ):
             boxes = self._lines(picture, min(side, 960))
         return "\n".join(filter(None, (self._line(picture, box) for box in boxes[:_MOST_LINES])))
 

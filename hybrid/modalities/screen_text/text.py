@@ -4,13 +4,11 @@ import numpy as np
 lazy from rapidfuzz import process
 lazy from rapidfuzz.distance import Levenshtein
 
-from hybrid.scoring.channel import Channel, Evidence, Scoring, nothing
-from hybrid.scoring.by_frame import by_best_frame
 from hybrid.language.tables import stop_words
-from hybrid.language.tokens import key_of
+from hybrid.language.tokens import forms_of, key_of
+from hybrid.scoring.by_frame import by_best_frame
+from hybrid.scoring.channel import Channel, Evidence, Moment, Scoring, Snippet, nothing
 from hybrid.scoring.snapshot import Snapshot
-from hybrid.language.tokens import forms_of
-from hybrid.scoring.channel import Moment, Snippet
 from hybrid.syntax.tree import PLAIN, Term
 from indexes.postings import Postings
 

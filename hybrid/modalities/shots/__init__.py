@@ -43,7 +43,7 @@ class Shots(Modality):
         Option(
             "shots",
             "REFERENCE",
-            "take shots and their ids from a master shot reference (a file or a folder)",
+            "A master shot reference, or a folder of them, in place of detection.",
             scope="file",
             in_recipe=itemgetter(0),
             for_each_file=_references,
@@ -81,7 +81,9 @@ class Shots(Modality):
         if work.info.kind == "subtitles":
             duration = max((word.end for one in read_transcripts(work, "subtitles") for word in one.words), default=0.0)
         given = reference.starts if reference and not reference.in_frames else ()
-        starts = [Boundary(start, "cut" if at else "start", start, start, name) for at, (name, start) in enumerate(given)]
+        starts = [
+            Boundary(start, "cut" if at else "start", start, start, name) for at, (name, start) in enumerate(given)
+        ]
         yield _part(shots_of(starts, duration), [], duration)
 
     def facts(self, findings: Findings) -> dict[str, Any]:

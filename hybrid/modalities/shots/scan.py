@@ -84,7 +84,9 @@ class Scan:
                         marked_at, marked_when = start, time.monotonic()
             self._keep(viewer, self._sampler.finish(self.end))
             if not self.kept:
-                raise NoPictureError("it has no picture at that time" if work.clip else "none of its picture can be decoded")
+                raise NoPictureError(
+                    "it has no picture at that time" if work.clip else "none of its picture can be decoded"
+                )
             if work.bookmark:
                 # What is known of a file's end comes from having read all of its packets.
                 with Media(work.path, work.alive) as whole:

@@ -19,11 +19,18 @@ class Speech(Modality):
     name, finds = "speech", "recognised speech"
     made_from = Inputs(("sound",), uses=("subtitles",))
     options = (
-        Option("asr", "|".join(_RECOGNISERS), "the recogniser", scope="file", default="auto", choices=_RECOGNISERS),
+        Option(
+            "asr",
+            "|".join(_RECOGNISERS),
+            "The recogniser. auto picks one by the language.",
+            scope="file",
+            default="auto",
+            choices=_RECOGNISERS,
+        ),
         LANGUAGE,
-        Option("audio_track", "N", "hear only this sound track, counted from 1", int, "file"),
-        Option("parakeet_model", "NAME", "a Parakeet model on the hub or in a folder", scope="file"),
-        Option("whisper_model", "NAME", "a Whisper model on the hub or in a folder", scope="file"),
+        Option("audio_track", "N", "Hear only this sound track, counted from 1.", int, "file"),
+        Option("parakeet_model", "NAME", "A Parakeet TDT model: a hub name or a folder.", scope="file"),
+        Option("whisper_model", "NAME", "A Whisper model: a hub name or a folder.", scope="file"),
     )
 
     def applies(self, info: MediaInfo) -> bool:
@@ -34,7 +41,9 @@ class Speech(Modality):
 
     def models(self, options: Options, device: str) -> list[tuple[str, str, str]]:
         uses = {"parakeet": "speech", "whisper": "language, other speech"}
-        return [(use, family, options[f"{family}_model"] or default_model(family, device)) for family, use in uses.items()]
+        return [
+            (use, family, options[f"{family}_model"] or default_model(family, device)) for family, use in uses.items()
+        ]
 
     def analyse(self, work: Work) -> Iterator[Stretch | Bookmark | Problem]:
         names = [name for *_, name in self.models(work.options, work.models.runtime.device)]

@@ -44,9 +44,18 @@ class Words(Modality):
     made_from = Inputs(uses=("subtitles", "speech"))
     is_skippable = False
     options = (
-        Option("nlp", "MODEL", "an installed spaCy model whose tagger gives the lemmas", scope="file"),
-        Option("window", "WORDS", "the length of a speech window", int, "library", 100, in_recipe=None),
-        Option("overlap", "SHARE", "how much windows overlap", float, "library", 0.5, check=_share, in_recipe=None),
+        Option("nlp", "PIPELINE", "An installed spaCy pipeline, for lemmas by part of speech.", scope="file"),
+        Option("window", "WORDS", "Words in an Okapi window (100).", int, "library", 100, in_recipe=None),
+        Option(
+            "overlap",
+            "SHARE",
+            "How much of a window the next one repeats (0.5).",
+            float,
+            "library",
+            0.5,
+            check=_share,
+            in_recipe=None,
+        ),
     )
 
     def prepare(self, options: Options, models: LoadedModels) -> None:
@@ -55,7 +64,9 @@ class Words(Modality):
     def analyse(self, work: Work) -> Iterator[Stretch]:
         if tagger := work.options["nlp"]:
             transcripts = merged_transcripts(work)
-            yield Stretch([tagged_lemmas([word.text for word in one.words], one.language, tagger) for one in transcripts])
+            yield Stretch(
+                [tagged_lemmas([word.text for word in one.words], one.language, tagger) for one in transcripts]
+            )
 
     def columns(self, findings: Findings) -> Iterator[NewColumns]:
         return word_columns(final_transcripts(findings), findings.timeline, findings.options)

@@ -77,7 +77,9 @@ def corrected(transcript: Transcript, rules: Iterable[Correction]) -> tuple[Tran
             for first, stop, text in reversed(_edits(wording, places, rule.right)):
                 texts, start = text.split(), words[first].start
                 pace = (words[stop - 1].end - start) / len(texts)
-                words[first:stop] = [Word(start + at * pace, start + (at + 1) * pace, one) for at, one in enumerate(texts)]
+                words[first:stop] = [
+                    Word(start + at * pace, start + (at + 1) * pace, one) for at, one in enumerate(texts)
+                ]
                 if lemmas:
                     lemmas[first:stop] = [""] * len(texts)
             counts[rule.id], wording = len(places), None

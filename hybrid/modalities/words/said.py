@@ -1,22 +1,20 @@
 """`said:` Okapi over windows of speech, mapped onto the shots in which the words occur."""
 
-from collections import Counter, defaultdict
-from hybrid.scoring.channel import Judged
-from hybrid.scoring.regression import UNWANTED
-from indexes.okapi import idf
-from hybrid.modalities.words.columns import column_text
-from hybrid.modalities.words.snippets import snippet
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
 
-from hybrid.scoring.channel import Channel, Evidence, Scoring, best_by_shot, best_times, nothing
 from hybrid.language.tables import stop_words
 from hybrid.language.tokens import Token, forms_of, key_of, tokenise
+from hybrid.modalities.words.columns import column_text
+from hybrid.modalities.words.snippets import snippet
+from hybrid.scoring.channel import Channel, Evidence, Judged, Scoring, best_by_shot, best_times, nothing
+from hybrid.scoring.regression import UNWANTED
 from hybrid.syntax.tree import PLAIN, Term
-from indexes.okapi import Okapi, holders
+from indexes.okapi import Okapi, holders, idf
 from indexes.postings import find_run
 lazy from hybrid.scoring.snapshot import Snapshot
 
@@ -180,5 +178,11 @@ def feedback(scoring: Scoring, judged: Judged) -> np.ndarray | None:
 
 
 SAID = Channel(
-    "said", "the words that are spoken", score, side="speech", reads=("words", "speech"), feedback=feedback, snippet=snippet
+    "said",
+    "the words that are spoken",
+    score,
+    side="speech",
+    reads=("words", "speech"),
+    feedback=feedback,
+    snippet=snippet,
 )

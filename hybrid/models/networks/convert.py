@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,7 +9,7 @@ lazy import numpy as np
 lazy import openvino
 lazy import torch
 
-from hybrid.base.processes import claim_stdout, exit_with_parent
+from hybrid.base.processes import Parent
 from hybrid.models.causes import root_cause
 from hybrid.models.networks import CAUSE
 lazy from hybrid.models.networks.blueprint import Part, blueprint
@@ -45,16 +44,10 @@ def convert(family: str, weights: Path, target: Path, bits: int, advance: Callab
 
 
 def main() -> None:
-    parent = claim_stdout()
-    exit_with_parent()
-
-    def advance(share: float) -> None:
-        parent.write(f"{share}\n".encode())
-        parent.flush()
-
-    family, weights, target, bits = sys.argv[1:]
+    parent = Parent()
+    family, weights, target, bits = parent.receive()
     try:
-        convert(family, Path(weights), Path(target), int(bits), advance)
+        convert(family, weights, target, bits, parent.send)
     except Exception as error:
         Path(target, CAUSE).write_text(root_cause(error), encoding="utf-8", errors="replace")
         raise

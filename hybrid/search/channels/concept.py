@@ -1,8 +1,8 @@
 """`concept:` a detector's confidence. It both filters and ranks (Smith et al. 2001, section 3.2)."""
 
-from hybrid.scoring.channel import MATCH, Channel, Evidence, Scoring
+from hybrid.concepts.confidence import concept_confidence, trained
 from hybrid.scoring.by_frame import by_best_frame
-from hybrid.concepts.confidence import concept_confidence
+from hybrid.scoring.channel import MATCH, Channel, Evidence, Scoring
 from hybrid.syntax.tree import Term
 
 
@@ -13,6 +13,8 @@ def score(scoring: Scoring, term: Term) -> Evidence:
         snapshot, concept_confidence(snapshot.lexicon, concept, snapshot.frames, exact=scoring.exact)
     )
     evidence.listed = evidence.matches = evidence.score >= MATCH
+    if (detector := trained(concept, snapshot.frames)) and not detector.facts["model"]:
+        evidence.reads = ("descriptors",)
     return evidence
 
 

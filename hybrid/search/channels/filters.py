@@ -7,8 +7,8 @@ import numpy as np
 from hybrid.base.errors import QueryError
 from hybrid.base.globs import glob_matcher
 from hybrid.base.times import parse_day
-from hybrid.scoring.channel import Channel, Evidence, Scoring
 from hybrid.language.scripts import folded
+from hybrid.scoring.channel import Channel, Evidence, Scoring
 from hybrid.store.files import File
 from hybrid.syntax.tree import Term
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from hybrid.base.errors import QueryError, UsageError, suggestion
-from hybrid.scoring.channel import Channel, Evidence, Scoring, choice, nothing, number
-from hybrid.scoring.examples import OPTIONS, example_frames, from_cosines, matched
-from hybrid.scoring.by_frame import candidate_frames
 from hybrid.concepts.neighbours import graph_proposals
 from hybrid.concepts.space import SELECTIONS, Basis, model_space
+from hybrid.scoring.by_frame import candidate_frames
+from hybrid.scoring.channel import Channel, Evidence, Scoring, choice, nothing, number
+from hybrid.scoring.examples import OPTIONS, example_frames, from_cosines, matched
 from hybrid.scoring.snapshot import Snapshot
 from hybrid.syntax.tree import Term
 
@@ -75,4 +75,13 @@ def score(scoring: Scoring, term: Term) -> Evidence:
     return evidence
 
 
-LIKE = Channel("like", "the same concepts as an example", score, "examples", "picture", options=None, reads=("picture",), has_graph=True)
+LIKE = Channel(
+    "like",
+    "the same concepts as an example",
+    score,
+    "examples",
+    "picture",
+    options=None,
+    reads=("picture",),
+    has_graph=True,
+)

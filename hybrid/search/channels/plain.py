@@ -1,10 +1,10 @@
 """Plain text: every channel that takes text, fused."""
 
-from collections.abc import Sequence
-from functools import partial
 import dataclasses
 import re
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 

@@ -1,0 +1,71 @@
+"""A run of `index`: what the library remembers of it, and what it hands to the pipeline."""
+
+import json
+import os
+from collections.abc import Sequence
+
+from hybrid.api.settings import Settings
+from hybrid.base.errors import UsageError
+from hybrid.base.progress import Report
+from hybrid.pipeline.holdings import Holdings
+from hybrid.pipeline.indexer import IndexReport, index_paths
+from hybrid.pipeline.options import Option
+from hybrid.pipeline.planning import Wishes
+from hybrid.pipeline.recipes import own_options
+from hybrid.pipeline.running import Machines
+from hybrid.pipeline.settling import settle_all
+from hybrid.store.files import read_files
+from hybrid.store.recordings import read_folders, remember_folders
+lazy from hybrid.models.runtime import forget_failures, make_ready
+
+
+def machines(settings: Settings) -> Machines:
+    return Machines(settings.device, settings.jobs, settings.cluster)
+
+
+def run_index(
+    holdings: Holdings,
+    paths: list[str] | None,
+    settings: Settings,
+    exclude: Sequence[str] | None,
+    again: Sequence[str] | str,
+    report: Report,
+) -> IndexReport:
+    database, modalities = holdings.database, holdings.modalities
+    again = Option("again", "", "", tuple, choices=modalities.names).read(again)
+    wishes, offline = Wishes(modalities, settings.named, settings.skip, again), []
+    if paths is None:
+        if not (known := read_folders(database)):
+            raise UsageError("Name the files or folders to index. After that, `index` alone looks at them again.")
+        paths, offline = list(filter(os.path.exists, known)), [path for path in known if not os.path.exists(path)]
+    globs: list[str] = json.loads(database.meta("exclude") or "[]")
+    if exclude is not None:
+        globs = list(dict.fromkeys([*globs, *exclude])) if exclude else []
+    if present := [os.path.abspath(path) for path in paths if os.path.exists(path)]:
+        paths = [*paths, *_adopt_options(holdings, settings, report)]
+        remember_folders(database, present)
+        if exclude is not None:
+            database.set_meta("exclude", json.dumps(globs))
+    result = index_paths(holdings, paths, globs, wishes, machines(settings), report)
+    result.notes |= dict.fromkeys(offline, "it is not there now, and was left as it is")
+    return result
+
+
+def _adopt_options(holdings: Holdings, settings: Settings, report: Report) -> list[str]:
+    """Keep the library's options, once each new model has proved to be one. Returns the files to analyse for them."""
+    database, kept = holdings.database, holdings.options
+    wanted = holdings.modalities.library_options(kept, settings.named)
+    before, after = (
+        {model for one in holdings.modalities for model in one.models(own_options(one, options), "cpu")}
+        for options in (kept, wanted)
+    )
+    for _, family, name in after - before:
+        forget_failures()
+        make_ready(family, name, report=report)
+    # They are recorded even when they are the defaults, which a later release may change.
+    if wanted != database.options:
+        with database.transaction():
+            database.keep_options(wanted)
+            if wanted != kept:
+                settle_all(holdings)
+    return [file.path for file in read_files(database) if not file.offline] if after != before else []

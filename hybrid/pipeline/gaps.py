@@ -1,0 +1,24 @@
+"""Which files lack a part."""
+
+from typing import NamedTuple
+
+from hybrid.pipeline.modality import Modality
+from hybrid.store.database import Database
+from hybrid.store.parts import files_lacking
+
+
+class Gap(NamedTuple):
+    """The files that are `missing` a part, and those of a kind to which it does not apply."""
+
+    missing: list[int]
+    beside_the_point: list[int]
+
+
+def gap_in(database: Database, modality: Modality) -> Gap:
+    gap = Gap([], [])
+    for file, info, facts in files_lacking(database, modality.name):
+        if not modality.applies(info):
+            gap.beside_the_point.append(file)
+        elif modality.is_missed(facts):
+            gap.missing.append(file)
+    return gap
