@@ -4,15 +4,15 @@ import json
 from collections.abc import Iterator
 
 import numpy as np
+from hybrid.store.intake import content_id
+from hybrid.store.store import read_record, read_thumbnail, write_record
 
 import hybrid
 from benchmarks.bench import Bench
-from hybrid.base.records import FrameBlock, MediaInfo, Passages, Record, Shot, Transcript, Word
-from hybrid.scoring.frames import joined
-from hybrid.store.intake import content_id
-from hybrid.store.store import read_record, read_thumbnail, write_record
-from hybrid.models.encoders import unit
 from hybrid.api.settings import LIBRARY_DEFAULTS
+from hybrid.base.records import FrameBlock, MediaInfo, Passages, Record, Shot, Transcript, Word
+from hybrid.models.encoders import unit
+from hybrid.scoring.frames import joined
 
 SHOTS_A_FILE, SHOT_SECONDS = 500, 5.0
 _WITH_THUMBNAILS = 100_000

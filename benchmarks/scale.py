@@ -11,6 +11,8 @@ from pathlib import Path
 
 import numpy as np
 lazy import bm25s
+lazy from hybrid.store.intake import content_id
+lazy from hybrid.store.store import read_record, read_thumbnail, write_record
 
 import hybrid
 from benchmarks.bench import HYBRID, Bench, Result, at_least, ratio, seconds, timed, within
@@ -22,8 +24,6 @@ from indexes.columns import Columns
 from indexes.okapi import Okapi, count_terms
 from indexes.postings import seal
 from indexes.ranking import leaders
-lazy from hybrid.store.intake import content_id
-lazy from hybrid.store.store import read_record, read_thumbnail, write_record
 lazy from hybrid.api.settings import LIBRARY_DEFAULTS
 
 SAMPLE = Path(__file__).parent.parent / "samples/morning.mp4"

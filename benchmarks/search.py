@@ -12,8 +12,8 @@ import hybrid
 from benchmarks.bench import Bench, Result, at_least
 from benchmarks.labels import ABSENT, PRESENT, SAID_AND_SEEN
 from hybrid import evaluation
-from hybrid.modalities.words.said import speech_index
 from hybrid.language.tokens import key_of
+from hybrid.modalities.words.said import speech_index
 
 
 def abstracts(bench: Bench) -> Path:

@@ -14,7 +14,6 @@ lazy from hybrid import evaluation
 lazy from hybrid.api.background import BackgroundIndexer
 lazy from hybrid.api.library import Library
 lazy from hybrid.api.machine import fetch_models, machine_facts, model_states
-lazy from hybrid.api.queries import lex, parse, term
 lazy from hybrid.api.settings import OPTIONS, Settings
 lazy from hybrid.base.bugs import BugError
 lazy from hybrid.base.errors import HybridError, MediaError, QueryError, UsageError, suggestion
@@ -33,6 +32,7 @@ lazy from hybrid.media.pictures import pictures_from
 lazy from hybrid.media.playing import play, player_name
 lazy from hybrid.pipeline.indexer import IndexReport
 lazy from hybrid.search.channels import CHANNELS
+lazy from hybrid.search.language import lex, parse, term
 lazy from hybrid.search.results import Results
 lazy from hybrid.search.stages import STAGES
 lazy from hybrid.store.corrections import Correction

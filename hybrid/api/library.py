@@ -20,7 +20,6 @@ from hybrid.store.notebook import Notebook
 lazy from hybrid.api.concepts import Concepts
 lazy from hybrid.api.correcting import add_correction, list_corrections, undo_correction
 lazy from hybrid.api.indexing import machines, run_index
-lazy from hybrid.api.queries import parse
 lazy from hybrid.concepts.neighbours import catch_up
 lazy from hybrid.media.outputs import new_file
 lazy from hybrid.modalities.transcripts import main_words
@@ -35,6 +34,7 @@ lazy from hybrid.pipeline.outside import analyse_alone
 lazy from hybrid.pipeline.planning import Wishes
 lazy from hybrid.pipeline.settling import complete_migration
 lazy from hybrid.scoring.snapshot import Snapshot
+lazy from hybrid.search.language import parse
 lazy from hybrid.search.planner import plan
 lazy from hybrid.search.results import Results
 lazy from hybrid.store.catalogue import import_catalogue
@@ -276,7 +276,7 @@ class Library:
         """Write all that the library holds to one file. That is safe while others use it."""
         if not self.database.exists:
             raise UsageError(f"There is no library at {self.path}.")
-        with new_file(path, force=force, spare=self.media_paths(), may_be_a_library=True) as draft:
+        with new_file(path, force=force, spare=self.media_paths()) as draft:
             self.database.copy_to(draft)
 
     def check(self) -> list[dict[str, Any]]:

@@ -8,7 +8,8 @@ import numpy as np
 from hybrid.base.errors import UsageError, suggestion
 from hybrid.evaluation.judgements import Judgements
 from hybrid.evaluation.runs import DEPTH, Run
-from hybrid.search.listing import COMBINE, Listing
+from hybrid.search.joins import JOINS
+from hybrid.search.listing import Listing
 
 
 def _listing(ranking: list[tuple[str, float]], places: dict[str, int]) -> Listing:
@@ -18,18 +19,18 @@ def _listing(ranking: list[tuple[str, float]], places: dict[str, int]) -> Listin
     if len(values) and not -0.01 <= values.min() <= values.max() <= 1:
         values = (values - values.min()) / np.ptp(values) if np.ptp(values) else np.ones(len(values))
     kept[rows], score[rows] = True, values
-    return Listing(kept, score, kept, ())
+    return Listing(kept, score, kept, (), is_run=True)
 
 
 def fuse(runs: Sequence[Run], operation: str = "sum", name: str = "fused", depth: int = DEPTH) -> Run:
-    if operation not in COMBINE:
-        raise UsageError(f"{operation!r} does not join runs.{suggestion(operation, tuple(COMBINE))}")
+    if operation not in JOINS:
+        raise UsageError(f"{operation!r} does not join runs.{suggestion(operation, tuple(JOINS))}")
     fused = Run(name)
     for topic in dict.fromkeys(topic for run in runs for topic in run.rankings):
         rankings = [run.rankings.get(topic, []) for run in runs]
         shots = list(dict.fromkeys(shot for ranking in rankings for shot, _ in ranking))
         places = {shot: at for at, shot in enumerate(shots)}
-        listing = reduce(COMBINE[operation], (_listing(ranking, places) for ranking in rankings))
+        listing = reduce(JOINS[operation], (_listing(ranking, places) for ranking in rankings))
         order = (at for at in np.argsort(-listing.score, kind="stable") if listing.kept[at])
         fused.rankings[topic] = [(shots[at], float(listing.score[at])) for at in order][:depth]
     return fused

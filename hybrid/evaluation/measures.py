@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import cast
 
 import pytrec_eval
 lazy import ir_measures
@@ -140,7 +141,7 @@ def _named_measure(name: str) -> ir_measures.Measure:
             measure = ir_measures.measures.registry[kind](**options)
         case _:
             raise ValueError(name)
-    return measure @ ast.literal_eval(cutoff.strip()) if cutoff else measure
+    return cast(Measure, measure @ ast.literal_eval(cutoff.strip()) if cutoff else measure)
 
 
 def _own(

@@ -9,7 +9,8 @@ from hybrid.evaluation.collection import Searchable
 from hybrid.evaluation.judgements import Judgements
 from hybrid.evaluation.runs import DEPTH, Run
 from hybrid.evaluation.topics import Topic
-from hybrid.syntax.tree import FEEDBACK, Example, Group, Query, Stage, Term, as_query, rewritten, terms_of
+from hybrid.search.language import parse
+from hybrid.syntax.tree import FEEDBACK, Example, Group, Query, Stage, Term, rewritten, terms_of
 
 # For each method, the templates in order of preference. The first that a topic can fill is used.
 METHODS = {
@@ -68,10 +69,10 @@ def method_query(method: str, topic: Topic) -> Query:
     *preferred, last = METHODS.get(method, (method,))
     for template in preferred:
         try:
-            return _filled(as_query(template), topic)
+            return _filled(parse(template), topic)
         except UnanswerableError:
             continue
-    return _filled(as_query(last), topic)
+    return _filled(parse(last), topic)
 
 
 def run_topics(
@@ -119,7 +120,7 @@ def run_topics(
             run.unanswered[topic.id] = str(error)
         library.progress(Progress(f"Running {run.name}", done, len(topics)))
     run.notes += [f"{run.name} cannot answer topic {topic}: {cause}" for topic, cause in run.unanswered.items()]
-    if "said" in (term.field for term in terms_of(as_query(METHODS.get(method, (method,))[0]))):
+    if "said" in (term.field for term in terms_of(parse(METHODS.get(method, (method,))[0]))):
         sources = [file.transcript for file in library.files() if file.words]
         if written := sum(source in ("subtitles", "embedded") for source in sources):
             share = f"{written} of {len(sources)} files with words"

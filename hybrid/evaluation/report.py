@@ -98,9 +98,8 @@ def _draw(comparison: Comparison, target: Path | io.StringIO, kind: str) -> None
             rotation=90 if len(topics) > 15 else 0,
             fontsize=9 if len(topics) < 50 else 6,
         )
-        figure.savefig(
-            target, format=kind, dpi=150, **{"pil_kwargs": {"exif": picture_mark()}} if kind == "png" else {}
-        )
+        marked: dict[str, Any] = {"pil_kwargs": {"exif": picture_mark()}} if kind == "png" else {}
+        figure.savefig(target, format=kind, dpi=150, **marked)
 
 
 def save_report(

@@ -1,4 +1,4 @@
-"""Names for a file's picture, sound and subtitles, which stay the same when it is retagged or put in another container."""
+"""Names for a file's picture, sound and subtitles, which outlast new tags and a new container."""
 
 import hashlib
 from collections.abc import Callable, Iterator
@@ -52,8 +52,8 @@ def _payload_reader(stream: Any) -> Callable[[Any], Iterator[Any]]:
             if header[:1] == b"\1" and len(header) > 6 + 16 * (codec == "hevc")
             else 0
         )
-        is_slice = (lambda first: 1 <= first & 31 <= 5) if codec == "h264" else (lambda first: first >> 1 < 32)
-        return lambda packet: (unit for unit in _units(bytes(packet), size) if unit and is_slice(unit[0]))
+        slices = {first for first in range(256) if (1 <= first & 31 <= 5 if codec == "h264" else first >> 1 < 32)}
+        return lambda packet: (unit for unit in _units(bytes(packet), size) if unit and unit[0] in slices)
     if codec == "aac":
         return lambda packet: iter([_without_adts_header(bytes(packet))])
     if stream.type == "subtitle":

@@ -48,7 +48,9 @@ class _Analysis:
         self._shares = dict.fromkeys([*heavy, *([SHOTS] if self._watched else [])], 0.0)
 
     def run(self) -> None:
-        tasks = [partial(self._make, step) for step in self._job.steps if step not in self._watched]
+        tasks: list[Callable[[], None]] = [
+            partial(self._make, step) for step in self._job.steps if step not in self._watched
+        ]
         if self._watched and SHOTS not in self._steps:
             tasks.append(self._watch_again)
         with closing(self._sound), ThreadPoolExecutor(len(tasks) or 1) as threads:

@@ -31,7 +31,7 @@ class Indexes(NamedTuple):
 
 
 def current_indexes(holdings: Holdings, report: Report, *, leave: Collection[int] = (), anew: bool = False) -> Indexes:
-    """Indexes that hold every recording, but for those in `leave`. A read-only library's are made elsewhere if need be."""
+    """Indexes of every recording but those in `leave`. A read-only library's are made elsewhere if need be."""
     database = holdings.database
     recipe = fingerprint(_LAYOUT, [(one.name, one.version) for one in holdings.modalities], holdings.options)
     folder, wanted = IndexFolder(database.folder), revisions(database)

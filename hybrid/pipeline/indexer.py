@@ -96,8 +96,8 @@ def _plans(holdings: Holdings, arrivals: list[Arrival], wishes: Wishes) -> dict[
 def _drop_with_followers(holdings: Holdings, file: int, names: Collection[str]) -> None:
     """What was made from a part goes with it, since the new one may differ though its recipe is the same."""
     doomed, info = set(names), read_recordings(holdings.database, file)[file].info
-    for modality in holdings.modalities if info else ():
-        inputs = modality.inputs(info, {})
+    for modality in holdings.modalities:
+        inputs = modality.inputs(info, {}) if info else modality.made_from
         if doomed & {*inputs.needs, *inputs.uses}:
             doomed.add(modality.name)
     drop_parts(holdings.database, [part.id for part in read_parts(holdings.database, file) if part.name in doomed])

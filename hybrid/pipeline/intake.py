@@ -24,7 +24,7 @@ type RunJobs = Callable[[Iterable[tuple[int, Job]]], Iterator[tuple[int | None, 
 
 
 class Arrival(NamedTuple):
-    """A recording that was found. `stamps` has its copy and its `sidecars`; `out_of_reach` are sources not there now."""
+    """A found recording. `stamps` has its copy and its `sidecars`; `out_of_reach` are sources not there now."""
 
     file: int
     path: str
@@ -135,9 +135,9 @@ def _register(
     for item in sorted(found, key=lambda item: digests[item.path] not in register.contents):
         digest, stamp = digests[item.path], stamps[item.path]
         if digest not in register.contents:
-            if not isinstance(identity := identities.get(digest), Identity):
+            if not isinstance(unknown := identities.get(digest), Identity):
                 continue  # it was removed from the library a moment ago
-            register.admit(item, digest, _size(stamp), identity, changed)
+            register.admit(item, digest, _size(stamp), unknown, changed)
         if item.path in changed:
             moved += register.place(item.path, digest, stamp)
         register.absorb_subtitles(item, register.contents[digest].file)

@@ -11,7 +11,7 @@ from hybrid.pipeline.options import Options
 def recipe_of(
     modality: Modality, info: MediaInfo, options: Options, sources: Mapping[str, str], recipes: Mapping[str, str]
 ) -> str | None:
-    """None if a part that it needs is not among `recipes`. An option at its default is left out, so one can be added."""
+    """None if a part it needs is not among `recipes`. An option at its default is left out, so one can be added."""
     inputs = modality.inputs(info, options)
     if not recipes.keys() >= set(inputs.needs):
         return None

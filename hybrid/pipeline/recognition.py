@@ -124,11 +124,10 @@ class Register:
         """Known bytes with the same picture and sound, played the same way."""
         streams = json.loads(content.streams or "")
         for other in self._by_streams.get((streams.get("picture"), streams.get("sound")), ()):
-            if self.contents.get(other.digest) == other and _plays_alike(
-                streams, theirs := json.loads(other.streams or "")
-            ):
-                if streams["turn"] == theirs["turn"]:
-                    return other
+            theirs = json.loads(other.streams or "")
+            is_current = self.contents.get(other.digest) == other
+            if is_current and _plays_alike(streams, theirs) and streams["turn"] == theirs["turn"]:
+                return other
         return None
 
     def _has_same_picture(self, before: Copy, content: Content) -> bool:

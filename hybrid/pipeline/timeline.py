@@ -15,7 +15,8 @@ class Timeline:
     """`kept` are the times of the frames that were examined. A shot that only repeats one of them borrows it."""
 
     def __init__(self, stretches: Iterable[Stored]) -> None:
-        facts = next((facts for facts, _ in stretches), {"shots": [], "kept": [], "duration": 0.0})
+        empty: dict[str, Any] = {"shots": [], "kept": [], "duration": 0.0}
+        facts = next((facts for facts, _ in stretches), empty)
         self.shots = [Shot(*shot) for shot in facts["shots"]]
         self.kept: list[float] = facts["kept"]
         self.duration: float = facts["duration"]

@@ -31,6 +31,12 @@ class Listing:
     rounds: float = 1
     sequels: tuple[Sequel, ...] = ()
     weight: float = 1
+    is_run: bool = False
+
+    @property
+    def is_scored(self) -> bool:
+        """A filter's list is not. A run's is, though it brings no evidence."""
+        return self.is_run or bool(self.evidence)
 
     def best(self, snapshot: Snapshot, count: int) -> np.ndarray:
         """Rows by score, then in file and time order."""

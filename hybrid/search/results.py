@@ -140,7 +140,7 @@ class Results:
             float(snapshot.end[last]),
         )
         moment = Moment(file.id, time, start, end, channels, reasons, self.is_asked_for)
-        offers = [found for one in CHANNELS.values() if one.snippet and (found := one.snippet(snapshot, moment))]
+        offers = [offer for one in CHANNELS.values() if one.snippet and (offer := one.snippet(snapshot, moment))]
         shown = max(offers, key=lambda offer: offer.claim, default=Snippet("", 0))
         words = next((offer.words for offer in offers if offer.words), None)
         score, match = float(listing.score[row]), bool(listing.matches[row])

@@ -1,4 +1,4 @@
-"""Where a library's indexes lie. Nothing is deleted there but files of the kinds that we write, in folders that we named."""
+"""Where a library's indexes lie. Only files of our own kinds, in folders that we named, are deleted there."""
 
 import json
 import os

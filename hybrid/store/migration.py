@@ -41,10 +41,12 @@ def migrate(database: Database) -> None:
     database.write("INSERT INTO contents (digest, file, size) SELECT digest, id, size FROM old_files")
     database.write(
         """INSERT INTO copies (path, file, digest, stamp)
-        SELECT path, file, digest, substr(stamp, 1, instr(stamp || ' ', ' ') - 1) FROM old_paths JOIN old_files ON id = file"""
+        SELECT path, file, digest, substr(stamp, 1, instr(stamp || ' ', ' ') - 1)
+        FROM old_paths JOIN old_files ON id = file"""
     )
     database.write(
-        "INSERT INTO moments (basket, position, file, start, end, time) SELECT 1, rowid, * FROM old_basket ORDER BY rowid"
+        """INSERT INTO moments (basket, position, file, start, end, time)
+        SELECT 1, rowid, * FROM old_basket ORDER BY rowid"""
     )
     # They matched in any case, and go on doing so, unless they are of a name in capitals such as US.
     database.write(

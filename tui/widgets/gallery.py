@@ -2,7 +2,7 @@
 
 import asyncio
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -131,7 +131,8 @@ class Gallery(Widget, can_focus=True):
                 self._fetch(ahead, "", AFTER_THE_KEY)
 
     def _fetch(self, wanted: range, name: str, delay: float = 0) -> None:
-        self.run_worker(partial(self._load, wanted, delay), name=name, group="tiles", exclusive=True)
+        load: Callable[[], Awaitable[None]] = partial(self._load, wanted, delay)
+        self.run_worker(load, name=name, group="tiles", exclusive=True)
 
     async def _load(self, wanted: range, delay: float) -> None:
         await asyncio.sleep(delay)

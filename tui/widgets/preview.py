@@ -2,6 +2,7 @@
 
 import asyncio
 import bisect
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -85,7 +86,8 @@ class Preview(Vertical):
     def _update(self) -> None:
         # After a step, the next key is meant for the shot that is stepped to.
         name = HOLDS_KEYS if self._away != self._shown_away else ""
-        self.run_worker(partial(self._draw, self._away), name=name, group="details", exclusive=True)
+        draw: Callable[[], Awaitable[None]] = partial(self._draw, self._away)
+        self.run_worker(draw, name=name, group="details", exclusive=True)
 
     async def _draw(self, away: int) -> None:
         details, trouble = None, Content()

@@ -31,7 +31,7 @@ def training_points(
     absent = np.flatnonzero(~examples.present)
     region_owners, of_regions = regions(frames, examples.rows[absent])
     return np.append(owners, absent[region_owners]), {
-        name: np.concatenate([found[name], points(name, regions)]) for name in names
+        name: np.concatenate([found[name], points(name, of_regions)]) for name in names
     }
 
 

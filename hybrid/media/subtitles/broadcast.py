@@ -83,7 +83,7 @@ def caption_tracks(pairs: Iterable[Pair], like: Track) -> list[Track]:
             if number not in channels:
                 channels[number] = _Channel()
             channels[number].take(time, high, low)
-    tracks = []
+    tracks: list[Track] = []
     for number, channel in sorted(channels.items()):
         if cues := event_cues(channel.finish()):
             other = dataclasses.replace(like, name=f"{like.name}, CC{number + 1}", language=None, is_default=False)

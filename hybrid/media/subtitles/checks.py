@@ -55,7 +55,7 @@ def _are_readings(texts: list[str]) -> bool:
 
 
 def latest_time(duration: float) -> float:
-    """Subtitles may outlast their recording: its end gets trimmed, and those made for another frame rate drift by 4%."""
+    """Subtitles may outlast their recording: its end gets trimmed, and those for another frame rate drift by 4%."""
     return duration + max(15.0, 0.05 * duration)
 
 

@@ -15,7 +15,7 @@ _SAME_PIXEL = 14
 
 
 class Candidate(NamedTuple):
-    """A decoded frame, with tiny copies of it and of the frame `gap` seconds before it. A restored one has only those."""
+    """A frame, with tiny copies of it and of the frame `gap` seconds before it. A restored one has only those."""
 
     time: float
     frame: Any

@@ -30,7 +30,7 @@ class Unmixer:
         self.blocks = Piece(0, max(sound.length for sound in sounds)).split(_BLOCK)
         levels, fullness = [], []
         for sound in sounds:
-            power = np.concatenate([_envelope(self._read(sound, block)) for block in self._sample()] or [[0.0]])
+            power = np.concatenate([_envelope(self._read(sound, block)) for block in self._sample()] or [np.zeros(1)])
             levels.append(level := float(np.quantile(power, 0.98)) + SILENT_POWER)
             fullness.append(float(10 * np.log10(np.maximum(power / level, 1e-4)).mean()))
         # A mix fills the pauses of its parts, which are clearer alone. Between near equals the default track wins.

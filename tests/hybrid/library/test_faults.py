@@ -9,10 +9,10 @@ import time
 from pathlib import Path
 
 import pytest
+from hybrid.analysis import local
 lazy from distributed import LocalCluster
 
 import hybrid
-from hybrid.analysis import local
 from hybrid.base import limits
 from tests.made import MODELS, scenery, scores, take, write_subtitles, write_video
 

@@ -93,7 +93,8 @@ def test_captions_inside_reordered_pictures_are_read_by_channel(media, name, cod
         ("", '<div begin="1s"><p begin="500ms" end="2s">Fish &amp; chips<metadata>no</metadata></p></div>'),
         (
             "",
-            '<div begin="1.5" end="3"><p begin="1.5" end="3"><span begin="1.5" end="2">Fish</span> &amp; chips</p></div>',
+            '<div begin="1.5" end="3"><p begin="1.5" end="3">'
+            '<span begin="1.5" end="2">Fish</span> &amp; chips</p></div>',
         ),
         ("", '<p><span begin="1.5s" end="2s">Fish &amp;</span> <span begin="2s" end="3s">chips</span></p>'),
     ],

@@ -6,11 +6,11 @@ from fractions import Fraction
 import av
 import numpy as np
 import pytest
+from hybrid.analysis.job import Job
+from hybrid.analysis.worker import attempt
 from PIL import Image
 
 import hybrid
-from hybrid.analysis.job import Job
-from hybrid.analysis.worker import attempt
 from hybrid.media.audio import mono, stereo_runs
 from hybrid.media.container import Media
 from tests.made import MODELS, beeps, number_in, numbered, scenery, take, write_video
