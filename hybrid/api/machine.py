@@ -1,7 +1,6 @@
 """Fetching models ahead of need, and saying what this machine has."""
 
 import platform
-import sqlite3
 
 lazy import av
 
@@ -15,6 +14,7 @@ from hybrid.models.loaded import LoadedModels
 from hybrid.models.processor import processor_name
 from hybrid.models.runtime import Runtime, choose_device, is_ready, make_ready
 from hybrid.pipeline.options import Options
+from hybrid.store.database import SQLITE_VERSION
 
 
 def _options(source: Library | Settings) -> tuple[Settings, Options]:
@@ -54,6 +54,6 @@ def machine_facts(settings: Settings) -> dict[str, str]:
         "device": choose_device(settings.device),
         "python": platform.python_version(),
         "ffmpeg": str(av.ffmpeg_version_info),
-        "sqlite": sqlite3.sqlite_version,
+        "sqlite": SQLITE_VERSION,
         "cache": str(cache_folder()),
     }

@@ -141,7 +141,7 @@ def _named_measure(name: str) -> ir_measures.Measure:
             measure = ir_measures.measures.registry[kind](**options)
         case _:
             raise ValueError(name)
-    return cast(Measure, measure @ ast.literal_eval(cutoff.strip()) if cutoff else measure)
+    return cast(ir_measures.Measure, measure @ ast.literal_eval(cutoff.strip()) if cutoff else measure)
 
 
 def _own(

@@ -13,8 +13,9 @@ from hybrid.base.errors import HybridError, MediaError
 from hybrid.formats.packing import unpack
 from hybrid.models.loaded import LoadedModels
 from hybrid.pipeline.jobs import Analyse, Event, Failed, Share, Step
-from hybrid.pipeline.modality import SHOTS, FrameModality, Inputs
+from hybrid.pipeline.modality import FrameModality, Inputs
 from hybrid.pipeline.recipes import recipe_of
+from hybrid.pipeline.timeline import SHOTS
 from hybrid.pipeline.work import SharedSound, Work
 from hybrid.pipeline.writer import PartWriter
 lazy from hybrid.pipeline.watching import Audience, Watcher

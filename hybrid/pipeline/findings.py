@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from hybrid.base.records import MediaInfo
-from hybrid.pipeline.modality import SHOTS
 from hybrid.pipeline.options import Options
-from hybrid.pipeline.timeline import Stored, Timeline
+from hybrid.pipeline.timeline import SHOTS, Stored, Timeline
 from hybrid.store.corrections import Correction, read_corrections
 from hybrid.store.database import Database
 from hybrid.store.parts import read_parts, read_still, read_stretches

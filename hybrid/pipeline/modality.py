@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from hybrid.base.records import Array, MediaInfo, Problem
 from hybrid.pipeline.options import Option, Options
+from hybrid.pipeline.timeline import SHOTS
 lazy from hybrid.media.frames import Frame
 lazy from hybrid.models.loaded import LoadedModels
 lazy from hybrid.pipeline.findings import Findings
@@ -15,7 +16,6 @@ lazy from hybrid.scoring.channel import Channel
 # The streams of a file, and the subtitle files beside it.
 type Source = Literal["picture", "sound", "text", "sidecars"]
 type NewColumns = Mapping[str, Array | RowsOf]
-SHOTS = "shots"
 
 
 class Stretch(NamedTuple):

@@ -8,10 +8,9 @@ from hybrid.base.errors import HybridError, MediaError
 from hybrid.base.records import Problem
 from hybrid.pipeline.holdings import Holdings
 from hybrid.pipeline.jobs import Begun, Event, Failed, Finished, Reached, StretchMade
-from hybrid.pipeline.modality import SHOTS
 from hybrid.pipeline.planning import Plan, failure_kind
 from hybrid.pipeline.settling import settle
-from hybrid.pipeline.timeline import Timeline
+from hybrid.pipeline.timeline import SHOTS, Timeline
 from hybrid.store import parts
 from hybrid.store.shot_names import check_names
 

@@ -6,8 +6,9 @@ from typing import Any
 
 from hybrid.base.records import Problem
 from hybrid.pipeline.holdings import Holdings
-from hybrid.pipeline.modality import SHOTS, Modality
+from hybrid.pipeline.modality import Modality
 from hybrid.pipeline.recipes import own_options, recipe_of
+from hybrid.pipeline.timeline import SHOTS
 from hybrid.store.files import revise
 from hybrid.store.parts import PartRow, mark_current, read_parts, set_recipe
 from hybrid.store.recordings import Recording, read_recordings, set_summary

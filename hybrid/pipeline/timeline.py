@@ -8,6 +8,7 @@ lazy import numpy as np
 
 from hybrid.base.records import Array, Shot
 
+SHOTS = "shots"
 type Stored = tuple[Any, dict[str, Array]]
 
 

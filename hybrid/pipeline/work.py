@@ -2,14 +2,28 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol
 
+from hybrid.base.records import MediaInfo
 from hybrid.pipeline.findings import Findings
-from hybrid.pipeline.jobs import Analyse
 from hybrid.pipeline.options import Options
 from hybrid.pipeline.timeline import Stored
 lazy from hybrid.media.frames import Frame
 lazy from hybrid.media.tracks import SoundTrack, sound_tracks
 lazy from hybrid.models.loaded import LoadedModels
+
+
+class Analysed(Protocol):
+    """The file that a job is about."""
+
+    @property
+    def path(self) -> str: ...
+    @property
+    def info(self) -> MediaInfo: ...
+    @property
+    def sidecars(self) -> Sequence[str]: ...
+    @property
+    def clip(self) -> tuple[float, float] | None: ...
 
 
 class SharedSound:
@@ -38,15 +52,15 @@ class Work(Findings):
 
     def __init__(
         self,
-        job: Analyse,
+        file: Analysed,
         options: Options,
         models: LoadedModels,
         parts: Mapping[str, Sequence[bytes]],
         sound: SharedSound,
         advance: Callable[[float], None],
     ) -> None:
-        super().__init__(job.info, options, lambda: models, parts)
-        self.path, self.sidecars, self.clip = job.path, job.sidecars, job.clip
+        super().__init__(file.info, options, lambda: models, parts)
+        self.path, self.sidecars, self.clip = file.path, file.sidecars, file.clip
         self.sound_tracks, self.advance = sound.tracks, advance
         self.bookmark: Stored | None = None
         # For the maker of shots: each kept frame is shown to the frame modalities, after any from an earlier run.

@@ -18,6 +18,7 @@ from hybrid.base.errors import HybridError
 from hybrid.base.places import APPLICATION_ID, LIBRARY_FILE
 from hybrid.store.folder import begin_library, holds_library, is_writable
 
+SQLITE_VERSION = sqlite3.sqlite_version
 FORMAT = 3
 _PATIENCE = 600  # seconds to wait for another process, which may be migrating or backing up a large library
 

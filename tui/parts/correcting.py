@@ -6,8 +6,8 @@ from textual.suggester import SuggestFromList
 
 import hybrid
 from tui.output import plural
-from tui.screens.base import Page
-from tui.screens.dialogs import Ask, Choose
+from tui.page import Page
+from tui.widgets.dialogs import Ask, Choose
 lazy from hybrid import Hit
 
 _REACH = {"here": "only this once", "everywhere": "in every transcript, also of files added later"}

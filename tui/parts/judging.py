@@ -9,11 +9,11 @@ from textual.content import Content
 
 import hybrid
 from hybrid import evaluation
+from tui.page import Page
 from tui.parts.editor import Draft, QueryEditor
 from tui.parts.searcher import Find, Searcher
 from tui.pipeline import Pipeline
-from tui.screens.base import Page
-from tui.screens.dialogs import Ask, PathSuggester
+from tui.widgets.dialogs import Ask, PathSuggester
 from tui.widgets.gallery import Pages
 from tui.widgets.hits_view import HitsView
 from tui.widgets.topic_bar import TopicBar, grade_badge

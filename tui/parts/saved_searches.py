@@ -4,11 +4,11 @@ import shlex
 from typing import Any
 
 import hybrid
+from tui.page import Page
 from tui.parts.editor import QueryEditor
 from tui.parts.searcher import Searcher
 from tui.pipeline import Pipeline
-from tui.screens.base import Page
-from tui.screens.dialogs import Ask, Choose, agreed
+from tui.widgets.dialogs import Ask, Choose, agreed
 
 
 class SavedSearches:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import hybrid
 from tui.output import plural
-from tui.screens.base import Page
-from tui.screens.dialogs import Ask, PathSuggester, agreed
+from tui.page import Page
+from tui.widgets.dialogs import Ask, PathSuggester, agreed
 lazy from hybrid import Hit
 
 _FORMS = "A reel (.mp4), a timeline (.otio .edl .xml), a playlist (.m3u), a sheet (.png .html), or a folder."

@@ -10,9 +10,9 @@ from textual.widgets import Static
 
 import hybrid
 from tui.output import file_name, plural
+from tui.page import Page
 from tui.parts.editor import QueryEditor
 from tui.pipeline import Pipeline
-from tui.screens.base import Page
 from tui.widgets.card import plain
 from tui.widgets.gallery import Pages
 from tui.widgets.hits_view import HitsView

@@ -11,9 +11,9 @@ from textual.widgets import Footer, Label
 
 import hybrid
 from hybrid import Box
-from tui.screens.base import MomentsPage
-from tui.screens.dialogs import Choose
+from tui.screens.moments import MomentsPage
 from tui.widgets.card import plain
+from tui.widgets.dialogs import Choose
 from tui.widgets.gallery import Gallery, Pages
 from tui.widgets.picture import Picture, Still
 from tui.widgets.status_line import StatusLine

@@ -6,9 +6,9 @@ from textual.widgets import Footer, Label
 import hybrid
 from tui.output import plural
 from tui.parts.saving import export
-from tui.screens.base import MomentsPage
-from tui.screens.dialogs import agreed
+from tui.screens.moments import MomentsPage
 from tui.widgets.card import plain
+from tui.widgets.dialogs import agreed
 from tui.widgets.gallery import Gallery, Pages
 from tui.widgets.status_line import StatusLine
 

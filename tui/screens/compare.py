@@ -12,7 +12,7 @@ from textual.widgets import Footer, Label, Static
 
 import hybrid
 from hybrid import evaluation
-from tui.screens.base import MomentsPage
+from tui.screens.moments import MomentsPage
 from tui.widgets.card import plain
 from tui.widgets.gallery import Gallery, Pages
 from tui.widgets.topic_bar import grade_badge

@@ -6,7 +6,7 @@ from textual.widgets import Footer, Label, OptionList
 
 import hybrid
 from tui.output import file_name, plural
-from tui.screens.base import Page
+from tui.page import Page
 from tui.widgets.card import plain
 from tui.widgets.status_line import StatusLine
 

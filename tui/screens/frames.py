@@ -13,7 +13,7 @@ from textual.widgets import Footer, Label, Static
 import hybrid
 from tui.charts import bar
 from tui.output import file_name
-from tui.screens.base import Page
+from tui.page import Page
 from tui.widgets.card import plain
 from tui.widgets.picture import Picture, Still, picture_kind, still_of
 

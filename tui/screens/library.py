@@ -7,9 +7,9 @@ from textual.widgets import Footer, Label, Static
 
 import hybrid
 from tui.output import readable_status
-from tui.screens.base import Page
-from tui.screens.dialogs import Ask, PathSuggester
+from tui.page import Page
 from tui.widgets.card import plain
+from tui.widgets.dialogs import Ask, PathSuggester
 from tui.widgets.status_line import StatusLine
 
 _MOST_LISTED = 200

@@ -15,8 +15,8 @@ from tui.parts.saved_searches import SavedSearches
 from tui.parts.saving import export
 from tui.parts.searcher import Searcher
 from tui.pipeline import Pipeline
-from tui.screens.base import MomentsPage
-from tui.screens.dialogs import Ask
+from tui.screens.moments import MomentsPage
+from tui.widgets.dialogs import Ask
 from tui.widgets.hits_view import HitsView
 from tui.widgets.stage_bar import StageBar
 lazy from hybrid import Hit

@@ -7,7 +7,7 @@ from textual.widgets import Footer, Label, OptionList
 import hybrid
 from tui.output import plural
 from tui.parts.saving import ask_target
-from tui.screens.base import MomentsPage
+from tui.screens.moments import MomentsPage
 from tui.widgets.card import plain
 from tui.widgets.gallery import Gallery, Pages
 from tui.widgets.status_line import StatusLine

@@ -14,8 +14,8 @@ import hybrid
 from tui.actions import bindings
 from tui.keys import HOLDS_KEYS
 from tui.pipeline import Pipeline, terms_in
-from tui.screens.dialogs import Ask, Choose
 from tui.widgets.card import plain
+from tui.widgets.dialogs import Ask, Choose
 
 _LONGEST_TERM = 36
 

@@ -5,8 +5,8 @@ from typing import cast
 from textual.content import Content
 from textual.widget import Widget
 
+from tui.hub import Hub
 from tui.widgets.card import sides
-lazy from tui.app import HybridApp
 
 
 class StatusLine(Widget):
@@ -17,4 +17,4 @@ class StatusLine(Widget):
         self.refresh()
 
     def render(self) -> Content:
-        return sides(self._said, cast("HybridApp", self.app).activity(self.size.width), self.content_size.width)
+        return sides(self._said, cast(Hub, self.app).activity(self.size.width), self.content_size.width)

@@ -10,8 +10,9 @@ lazy import numpy as np
 
 from hybrid.base.errors import MediaError
 from hybrid.base.records import MediaInfo, Problem, Shot
-from hybrid.pipeline.modality import SHOTS, Bookmark, Inputs, Modality, Stretch
+from hybrid.pipeline.modality import Bookmark, Inputs, Modality, Stretch
 from hybrid.pipeline.options import Option, Options
+from hybrid.pipeline.timeline import SHOTS
 lazy from hybrid.base.cache import fingerprint
 lazy from hybrid.media.container import Media
 lazy from hybrid.media.frames import frames_at

@@ -1,0 +1,27 @@
+"""What screens and widgets may ask of the application that shows them."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from textual.content import Content
+from textual.notifications import SeverityLevel
+
+import hybrid
+from tui.basket import Basket
+from tui.engine import Engine
+from tui.keys import KeyQueue
+
+
+class Hub(Protocol):
+    library: hybrid.Library
+    engine: Engine
+    exports: Engine
+    keys: KeyQueue
+    basket: Basket
+    problems: dict[str, str]
+
+    @property
+    def indexing(self) -> bool: ...
+    def index(self, paths: Sequence[str]) -> None: ...
+    def tell(self, message: str, severity: SeverityLevel = "information") -> None: ...
+    def activity(self, width: int) -> Content: ...
