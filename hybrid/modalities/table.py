@@ -11,5 +11,6 @@ MODALITIES = Modalities(
     "hybrid.modalities.thumbnails:Thumbnails",
     "hybrid.modalities.picture:Pictures",
     "hybrid.modalities.screen_text:ScreenText",
+    "hybrid.modalities.screen_text:OtherAlphabets",
     "hybrid.modalities.descriptors:Descriptors",
 )

@@ -24,4 +24,6 @@ class Holdings(NamedTuple):
 
     def findings(self, recording: Recording) -> StoredFindings:
         assert recording.info
-        return StoredFindings(self.database, recording.id, recording.info, self.options, self.models)
+        defaults = {name: option.default for name, option in self.modalities.options.items()}
+        options = defaults | recording.options | self.options
+        return StoredFindings(self.database, recording.id, recording.info, options, self.models)

@@ -1,14 +1,14 @@
 """What a modality is handed while it makes its part of one file."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from typing import Protocol
 
 from hybrid.base.records import MediaInfo
 from hybrid.pipeline.findings import Findings
 from hybrid.pipeline.options import Options
 from hybrid.pipeline.timeline import Stored
-lazy from hybrid.media.frames import Frame
+lazy from hybrid.media.frames import Frame, frames_at
 lazy from hybrid.media.tracks import SoundTrack, sound_tracks
 lazy from hybrid.models.loaded import LoadedModels
 
@@ -22,6 +22,8 @@ class Analysed(Protocol):
     def info(self) -> MediaInfo: ...
     @property
     def sidecars(self) -> Sequence[str]: ...
+    @property
+    def shift(self) -> float: ...
     @property
     def clip(self) -> tuple[float, float] | None: ...
 
@@ -61,6 +63,7 @@ class Work(Findings):
     ) -> None:
         super().__init__(file.info, options, lambda: models, parts)
         self.path, self.sidecars, self.clip = file.path, file.sidecars, file.clip
+        self._shift = file.shift
         self.sound_tracks, self.advance = sound.tracks, advance
         self.bookmark: Stored | None = None
         # For the maker of shots: each kept frame is shown to the frame modalities, after any from an earlier run.
@@ -69,3 +72,7 @@ class Work(Findings):
 
     def alive(self) -> None:
         self.advance(0.0)
+
+    def kept_frames(self) -> Generator[Frame]:
+        """The frames that stand for the shots, decoded again, for a part that cannot be made in the first pass."""
+        return frames_at(self.path, self.info, [time + self._shift for time in self.timeline.kept])

@@ -1,6 +1,9 @@
 """Words on screen, by rapidocr's networks."""
 
+import re
+import unicodedata
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -8,6 +11,7 @@ import rapidocr
 from rapidocr.ch_ppocr_det.utils import DBPostProcess
 from rapidocr.ch_ppocr_rec.utils import CTCLabelDecode
 
+from hybrid.modalities.screen_text.alphabets import reader_file
 from hybrid.models.processor import compile_network, openvino_core
 from hybrid.models.runtime import Runtime
 
@@ -18,16 +22,45 @@ _MOST_LINES = 120
 _SURE = 0.8
 
 
+# What stays left to right inside a line of Arabic.
+_LEFT_TO_RIGHT = re.compile(r"([A-Za-z\d]+(?:[ .,:/-][A-Za-z\d]+)*)")
+
+
+class Reading(NamedTuple):
+    text: str
+    confidence: float
+
+
+class LineReader:
+    """One network, which spells a line in the letters that it knows."""
+
+    def __init__(self, path: Path, runtime: Runtime) -> None:
+        self._network = compile_network(path, runtime.streams)
+        characters = openvino_core().read_model(path).get_rt_info(["framework", "character"]).astype(str)
+        self._spell = CTCLabelDecode(character=characters.splitlines())
+
+    def __call__(self, strip: np.ndarray) -> Reading:
+        text, confidence = self._spell(self._network(strip)[0])[0][0]
+        return Reading(in_reading_order(str(text).strip()), confidence)
+
+
+def in_reading_order(seen: str) -> str:
+    """A network spells from left to right, whichever way the line is written."""
+    if not any(unicodedata.bidirectional(letter) == "AL" for letter in seen):
+        return seen
+    runs = _LEFT_TO_RIGHT.split(seen)
+    return "".join(reversed([run if at % 2 else run[::-1] for at, run in enumerate(runs)]))
+
+
 class TextReader:
     """Looks for text in a small copy of a picture, and works at full size only on small print."""
 
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, *alphabets: str) -> None:
         finder, reader = (next(_MODELS.glob(f"*_{kind}_*.onnx")) for kind in ("det", "rec"))
+        self._others = [LineReader(reader_file(name, runtime.report), runtime) for name in alphabets]
+        self._built_in = LineReader(reader, runtime)
         self._find = compile_network(finder, runtime.streams)
-        self._read = compile_network(reader, runtime.streams)
         self._boxes = DBPostProcess(thresh=0.3, box_thresh=0.55, unclip_ratio=1.6, use_dilation=True)
-        characters = openvino_core().read_model(reader).get_rt_info(["framework", "character"]).astype(str)
-        self._spell = CTCLabelDecode(character=characters.splitlines())
 
     def read(self, picture: np.ndarray) -> str:
         """The picture's lines, top to bottom."""
@@ -61,8 +94,14 @@ class TextReader:
         )
         # A few widths only, because each new shape costs a compilation.
         padded = np.pad(_tensor(strip), ((0, 0), (0, 0), (0, 0), (0, -width % 160)))
-        text, confidence = self._spell(self._read(padded)[0])[0][0]
-        return str(text).strip() if confidence > _SURE and sum(map(str.isalnum, text)) > 1 else ""
+        text, confidence = self._best(padded)
+        return text if confidence > _SURE and sum(map(str.isalnum, text)) > 1 else ""
+
+    def _best(self, strip: np.ndarray) -> Reading:
+        """The built-in reader is often sure of Latin look-alikes, so a sure reading in another alphabet comes first."""
+        readings = [read(strip) for read in self._others]
+        sure = [one for one in readings if one.confidence > _SURE and not one.text.isascii()]
+        return max(sure or [*readings, self._built_in(strip)], key=lambda one: one.confidence)
 
 
 def _size(box: np.ndarray) -> tuple[float, float]:

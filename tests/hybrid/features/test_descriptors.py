@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from hybrid.modalities.descriptors import descriptors
+from hybrid.modalities.descriptors import measures
 from hybrid.modalities.descriptors.regions import dominant_regions
 from hybrid.modalities.descriptors.spaces import points
 from tests.made import scenery
@@ -16,7 +16,7 @@ PICTURE = scenery(3, (128, 128))
 PICTURE[:20, :30] //= 9
 GREY = cv2.cvtColor(PICTURE, cv2.COLOR_RGB2GRAY)
 PIXELS = list(product(range(128), repeat=2))
-FOUND = descriptors.describe(PICTURE)
+FOUND = measures.describe(PICTURE)
 
 
 def colour(hue, saturation, value):
@@ -62,7 +62,7 @@ def test_edge_histogram():
     sobel = np.array([[-1, 0, 1], [-2, 0, 2], [-1, 0, 1]])
     for y, x in PIXELS:
         across, down = ((padded[y : y + 3, x : x + 3] * kernel).sum() for kernel in (sobel, sobel.T))
-        strength = sum(math.hypot(across, down) >= step for step in descriptors.EDGE_STEPS)
+        strength = sum(math.hypot(across, down) >= step for step in measures.EDGE_STEPS)
         counts[round(math.degrees(math.atan2(down, across)) / 22.5) % 8, strength] += 1 / 128**2
     assert agrees("edge", counts)
 
@@ -71,7 +71,7 @@ def test_wavelet_energy():
     def halved(rows, taps):
         return np.array([np.correlate(np.pad(row, (4, 3), "symmetric"), taps)[::2] for row in rows])
 
-    image, energies, filters = GREY / 16, [], (descriptors.LOW_PASS, descriptors.HIGH_PASS)
+    image, energies, filters = GREY / 16, [], (measures.LOW_PASS, measures.HIGH_PASS)
     for _ in range(4):
         image, *details = [halved(halved(image, across).T, down).T for down in filters for across in filters]
         energies += [band.var() for band in details]
@@ -86,7 +86,7 @@ def test_colour_moments():
 
 def test_cooccurrence():
     levels, columns = (GREY // 16).tolist(), []
-    for down, across in descriptors.COOCCURRENCE_OFFSETS:
+    for down, across in measures.COOCCURRENCE_OFFSETS:
         inside = [(y, x) for y, x in PIXELS if y + down < 128 and 0 <= x + across < 128]
         a, b = np.array([(levels[y][x], levels[y + down][x + across]) for y, x in inside]).T
         chances, both = np.unique(16 * a + b, return_counts=True)[1] / len(a), np.append(a, b)
@@ -114,7 +114,7 @@ def test_moment_invariants():
 
 def test_motion_is_the_known_speed_of_a_pan():
     wide = scenery(5, (70, 36))
-    speed, _, right, left, down, up = descriptors.motion_activity(wide[:, 2:66], wide[:, 1:65], 0.04)
+    speed, _, right, left, down, up = measures.motion_activity(wide[:, 2:66], wide[:, 1:65], 0.04)
     assert [speed, right] == pytest.approx([25 / 64] * 2, rel=0.15)
     assert max(left, down, up) < 0.03
 
