@@ -67,7 +67,7 @@ def _append(remote: RemoteFile, part: Path, advance: Callable[[int, int | None],
     with get_session().stream(
         "GET", remote.url, headers=headers, follow_redirects=True, timeout=constants.HF_HUB_DOWNLOAD_TIMEOUT
     ) as response:
-        if response.status_code == httpx2.codes.REQUESTED_RANGE_NOT_SATISFIABLE:
+        if response.status_code == httpx2.codes.RANGE_NOT_SATISFIABLE:
             return  # all of it is here
         response.raise_for_status()
         with part.open("ab" if response.status_code == httpx2.codes.PARTIAL_CONTENT else "wb") as file:

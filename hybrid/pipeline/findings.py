@@ -1,5 +1,6 @@
 """One recording's parts, to be read."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -52,14 +53,23 @@ class Findings:
 
 
 class StoredFindings(Findings):
-    """The parts that were current when this was made."""
+    """The parts that were current when this was made. Its options are those of the latest parts, and the library's."""
 
     def __init__(
-        self, database: Database, file: int, info: MediaInfo, options: Options, models: Callable[[], LoadedModels]
+        self,
+        database: Database,
+        file: int,
+        info: MediaInfo,
+        defaults: Options,
+        kept: Options,
+        models: Callable[[], LoadedModels],
     ) -> None:
-        super().__init__(info, options, models, {})
         self._database, self._file = database, file
         self._rows = {part.name: part for part in read_parts(database, file) if part.current}
+        options = dict(defaults)
+        for part in sorted(self._rows.values(), key=lambda part: part.id):
+            options |= json.loads(part.options)
+        super().__init__(info, options | dict(kept), models, {})
 
     def has(self, name: str) -> bool:
         return name in self._rows

@@ -25,5 +25,4 @@ class Holdings(NamedTuple):
     def findings(self, recording: Recording) -> StoredFindings:
         assert recording.info
         defaults = {name: option.default for name, option in self.modalities.options.items()}
-        options = defaults | recording.options | self.options
-        return StoredFindings(self.database, recording.id, recording.info, options, self.models)
+        return StoredFindings(self.database, recording.id, recording.info, defaults, self.options, self.models)

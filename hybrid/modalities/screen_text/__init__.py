@@ -38,6 +38,7 @@ def _alphabets(findings: Findings) -> list[str]:
 
 class ScreenText(FrameModality):
     name, finds = "ocr", "words on screen"
+    options = (ALPHABET._replace(in_recipe=None), LANGUAGE._replace(in_recipe=None))
 
     def examine(self, frames: Sequence[Frame], work: Work) -> list[str]:
         return [work.models.get(TextReader).read(frame.picture) for frame in frames]
