@@ -41,7 +41,8 @@ def run_index(
     globs: list[str] = json.loads(database.meta("exclude") or "[]")
     if exclude is not None:
         globs = list(dict.fromkeys([*globs, *exclude])) if exclude else []
-    if present := [os.path.abspath(path) for path in paths if os.path.exists(path)]:
+    present = [os.path.abspath(path) for path in paths if os.path.exists(path)]
+    if present or (database.exists and not paths):
         paths = [*paths, *_adopt_options(holdings, settings, report)]
         remember_folders(database, present)
         if exclude is not None:

@@ -52,6 +52,8 @@ def _likeness(holdings: Holdings, earlier: Recording, later: Recording) -> Liken
     old, new = holdings.findings(earlier), holdings.findings(later)
     if old.info.kind != new.info.kind:
         return None
+    if old.info == new.info and old.timeline.duration < new.timeline.duration - _SAME_SECONDS:
+        return Likeness(1.0, 1.0)  # it was still being copied: its header told of this whole, and it broke off
     opinions = [
         opinion
         for modality in holdings.modalities

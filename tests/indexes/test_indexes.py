@@ -33,7 +33,8 @@ def test_changed_and_missing_bytes_are_noticed(tmp_path):
     columns.append({"a": np.arange(3, dtype=np.int8)})
     columns.commit()
     (tmp_path / "a.column").write_bytes(b"\1\1\1")
-    assert Columns(tmp_path).damaged() == ["a"]
+    with pytest.raises(DamagedIndexError, match="columns: a"):
+        Columns(tmp_path)
     (tmp_path / "a.column").write_bytes(b"\1")
     with pytest.raises(DamagedIndexError):
         Columns(tmp_path)

@@ -95,6 +95,7 @@ async def test_the_selection_stays_on_its_shot_while_files_are_added(bare, media
     )
     async with opened(bare) as user:
         await user.look_for("said:river")
+        await user.until(lambda: user.search.hit)
         chosen = user.search.hit.shot
         bare.index(write_subtitles(media / "b.srt", "river river", seconds=60))
         await user.until(lambda: user.shots()[0] != chosen)

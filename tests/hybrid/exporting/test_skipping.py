@@ -15,12 +15,8 @@ from tests.made import numbered, sound_of, write_subtitles, write_video
 
 @pytest.fixture
 def troubled(tmp_path, indexed):
-    for name in ("good.mkv", "gone.mkv", "garbled.mkv", "cut off.mkv"):
-        write_video(
-            tmp_path / name,
-            numbered(200, len(name)),
-            prepare=lambda output, name=name: output.metadata.update(title=name),
-        )
+    for first, name in enumerate(("good.mkv", "gone.mkv", "garbled.mkv", "cut off.mkv")):
+        write_video(tmp_path / name, numbered(200, first))
     write_subtitles(tmp_path / "words.srt", "alone")
     library, moment = indexed()
     (tmp_path / "gone.mkv").unlink()

@@ -1,13 +1,13 @@
-"""Recordings as they come. Each is analysed in this process, to keep the tests quick."""
+"""Recordings as they come."""
 
 import io
+import tempfile
 from fractions import Fraction
+from types import SimpleNamespace
 
 import av
 import numpy as np
 import pytest
-from hybrid.analysis.job import Job
-from hybrid.analysis.worker import attempt
 from PIL import Image
 
 import hybrid
@@ -19,11 +19,23 @@ TWO_SHOTS = take(1, 50) + take(2, 50)
 
 
 def analysed(path):
-    return attempt(Job(str(path), hybrid.Settings(skip=MODELS), frozenset({"shots", "frames", "speech"})), 1)
+    """What a library of this one file holds, or why it holds nothing."""
+    with tempfile.TemporaryDirectory() as folder, hybrid.Library(folder, skip=MODELS) as library:
+        if failed := library.index(path).failed:
+            return failed[str(path)]
+        [file] = library.files()
+        times = library.snapshot().frames.time.tolist()
+        return SimpleNamespace(
+            info=file.info,
+            shots=library.shots(1),
+            problems=list(file.problems),
+            frame_times=times or None,
+            thumbnail=library.thumbnail(1, 0),
+        )
 
 
 def thumbnail(path):
-    return np.asarray(Image.open(io.BytesIO(analysed(path).blocks[0].thumbnails[0])).convert("RGB")).astype(int)
+    return np.asarray(Image.open(io.BytesIO(analysed(path).thumbnail)).convert("RGB")).astype(int)
 
 
 def starts(path):

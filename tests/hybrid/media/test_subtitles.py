@@ -82,7 +82,8 @@ def test_subtitles_beside_a_video_are_its_words_even_when_added_later(bare, medi
     write_subtitles(media / "talk.en.srt", "The dam is in the valley")
     assert bare.index(media).indexed == [str(media / "Talk.MP4")]
     [file] = bare.files()
-    assert (file.transcript, file.language, bare.search("said:dams")[0].shot) == ("subtitles", "en", "shot1_1")
+    assert (file.transcript, file.language, bare.search("said:dams")[0].shot) == ("subtitles", "en, fr", "shot1_1")
+    assert len(bare.search("said:barrage")) == 1
 
     bare.index(media, subtitles="ignore")
     assert bare.search("said:dam") == []

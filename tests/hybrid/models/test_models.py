@@ -3,6 +3,7 @@ from PIL import Image
 
 import hybrid
 from hybrid.base.cache import made_once
+from hybrid.modalities.picture.embeddings import embeddings
 from hybrid.models.hub import weights_folder
 from tests.made import SAMPLES, shots_in, write_subtitles
 
@@ -15,8 +16,10 @@ def test_the_gpu_path_makes_a_library_that_a_cpu_searches(tmp_path, media, libra
         assert not by_torch.index(media).failed
         assert shots_in(by_torch.search("concept:cat")) == ["shot1_1"]
         assert shots_in(by_torch.search("about:astronomy", 1)) == ["shot2_1"]
-        theirs = by_torch.snapshot().frames.pictures[:1][0]
-    ours = library.kit.pictures.pictures([next(hybrid.pictures_from(str(SAMPLES / "morning.mp4"), 7, 999))[2]])[0]
+        theirs = embeddings(by_torch.snapshot().frames).table[:1][0]
+    ours = embeddings(library.snapshot().frames).encoder.pictures(
+        [next(hybrid.pictures_from(str(SAMPLES / "morning.mp4"), 7, 999))[2]]
+    )[0]
     assert ours @ theirs > 0.98
 
 

@@ -37,9 +37,9 @@ def test_a_second_run_touches_only_what_changed(bare, media):
         write_subtitles(media / f"{name}.srt", f"old words of {name}")
     bare.index(media)
     assert (bare.index(media).indexed, bare.index(media).unchanged) == ([], 2)
-    write_subtitles(media / "a.srt", "new words")
+    write_subtitles(media / "a.srt", "new words of a")
     assert bare.index(media).indexed == [str(media / "a.srt")]
-    assert (shots_in(bare.search("said:old")), shots_in(bare.search("said:new"))) == (["shot2_1"], ["shot3_1"])
+    assert (shots_in(bare.search("said:old")), shots_in(bare.search("said:new"))) == (["shot2_1"], ["shot1_1"])
 
 
 def test_a_file_that_was_still_being_copied_is_taken_whole_next_time(bare, media):
@@ -114,6 +114,7 @@ def test_a_catalogue_feeds_the_filters(library, tmp_path):
 
 
 def test_a_newer_format_is_refused_and_left_untouched(bare):
+    bare.notebook.save_search("any", "thing")
     bare.close()
     connection = sqlite3.connect(bare.path / "library.sqlite")
     connection.execute("PRAGMA user_version = 99")

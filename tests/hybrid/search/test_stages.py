@@ -1,7 +1,8 @@
 import pytest
 
 from hybrid.concepts import neighbours
-from hybrid.store import frames, snapshot
+from hybrid.modalities.picture import embeddings
+from hybrid.scoring import frames, stored_frames
 from tests.made import scores, shots_in, write_subtitles
 
 OLD, NEW = "seen:cat file:m*.mp4", "looks:shot3_3"
@@ -109,7 +110,7 @@ def test_unchanged_stages_are_reused_until_the_library_changes(library):
 
 
 def test_a_large_library_uses_the_graph_and_keeps_up_with_its_concepts(library, monkeypatch):
-    for module in (frames, snapshot, neighbours):
+    for module in (frames, stored_frames, embeddings, neighbours):
         monkeypatch.setattr(module, "LARGE", 8)
     monkeypatch.setattr(neighbours, "_PROPOSED", (5, 1))
     monkeypatch.setattr("hybrid.api.library._MAY_NEED_A_GRAPH", 8)

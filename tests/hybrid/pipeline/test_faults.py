@@ -9,12 +9,14 @@ import time
 from pathlib import Path
 
 import pytest
-from hybrid.analysis import local
 lazy from distributed import LocalCluster
 
 import hybrid
 from hybrid.base import limits
+from hybrid.pipeline import workers
 from tests.made import MODELS, scenery, scores, take, write_subtitles, write_video
+
+GARBLE = "UPDATE stretches SET data = x'00' WHERE part = (SELECT id FROM parts WHERE file = ? AND name = ?)"
 
 
 @pytest.fixture
@@ -81,15 +83,17 @@ def test_two_indexers_and_a_reader_at_once(films, tmp_path):
 @pytest.mark.parametrize(("mishap", "cause"), [("os.abort()", "crashed"), ("time.sleep(999)", "hung")])
 def test_a_decoder_that_crashes_or_hangs_costs_one_file(bare, films, tmp_path, monkeypatch, mishap, cause):
     (tmp_path / "faulty.py").write_text(
-        "import os, time, av\nfrom hybrid.analysis import worker\nreal = av.open\n"
+        "import os, time, av\nfrom hybrid.pipeline import worker\nreal = av.open\n"
         f"av.open = lambda path, **options: {mishap} if path.endswith('2.mp4') else real(path, **options)\n"
         "worker.main()"
     )
-    start = local.start_helper
+    workers.dismiss_idle_workers()
+    start = workers.Helper
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    monkeypatch.setattr(local, "start_helper", lambda _, *rest, **options: start("faulty", *rest, **options))
+    monkeypatch.setattr(workers, "Helper", lambda _, *rest, **options: start("faulty", *rest, **options))
     monkeypatch.setattr(limits, "STALL_SECONDS", 4)
     report = bare.index(films)
+    workers.dismiss_idle_workers()
     assert report.failed == {str(films / "2.mp4"): f"the decoder {cause} on it"}
     assert len(report.indexed) == 5
 
@@ -109,8 +113,8 @@ def test_damaged_or_lost_indexes_are_rebuilt_without_the_media(bare, films):
 
 def test_a_damaged_record_is_found_and_made_again(bare, films):
     bare.index(films)
-    bare.database.rows("UPDATE parts SET data = x'00' WHERE file = 2 AND name = 'speech'")
-    assert bare.check()[0]["problem"] == "the speech of file 2 was damaged"
+    bare.database.rows(GARBLE, 2, "subtitles")
+    assert bare.check()[0]["problem"] == "the subtitles of file 2 was damaged"
     assert bare.index(films).indexed == [str(films / "1.mp4")]
     assert len(bare.search("said:rivers")) == 6
 
@@ -130,7 +134,7 @@ def test_a_cluster_that_loses_a_worker_makes_the_same_library(bare, films, tmp_p
 
 def test_nothing_in_a_library_is_unpickled():
     sources = [path for package in ("hybrid", "indexes") for path in Path(package).rglob("*.py")]
-    between_own_processes = {"local.py", "worker.py", "spool.py"}
+    between_own_processes = {"processes.py"}
     assert {path.name for path in sources if "import pickle" in path.read_text("utf-8")} == between_own_processes
     assert not any("allow_pickle=True" in path.read_text("utf-8") for path in sources)
 
@@ -151,14 +155,14 @@ def test_unreadable_files_and_folders_are_named_and_the_rest_is_indexed(command,
     assert command("search", "said:rivers", "--format", "jsonl").stdout.count("\n") == 6
 
 
-def test_a_long_recording_is_stored_and_repaired_block_by_block(bare, media):
+def test_a_long_recording_is_stored_and_repaired_stretch_by_stretch(bare, media):
     frames = [scenery(seed, (64, 48)) for seed in range(300) for _ in range(2)]
     path = write_video(media / "long.mp4", frames, times=[1.5 * at for at in range(600)])
     bare.index(path)
     last = bare.shots(1)[-1].shot
     assert len(bare.snapshot().frames) > 256
     assert bare.search(f"looks[grid=1]:{last}", 1)[0].shot == last
-    bare.database.rows("UPDATE parts SET data = x'00' WHERE name = 'frames 1'")
+    bare.database.rows(f"{GARBLE} AND number = 3", 1, "descriptors")
     assert "damaged" in bare.check()[0]["problem"]
     assert bare.index(path).indexed
     assert bare.search(f"looks[grid=1]:{last}", 1)[0].shot == last
