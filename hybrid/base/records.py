@@ -1,7 +1,7 @@
 """The plain values that analysis produces, a library stores and a search returns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 lazy import numpy as np
@@ -76,3 +76,44 @@ class Transcript:
     lemmas: list[str] | None = None
     track: int | None = None
     spoken: bool = True
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A moment. `time` is its best matching instant, and `marks` are the matching spans of `snippet`.
+
+    `match` is False for a shot that is only the nearest thing found. `words` is when the matching
+    words are said, and `reasons` says what each channel found. `track` is the sound track that it was heard on,
+    from 1, or None for the default one.
+    """
+
+    rank: int
+    shot: str
+    path: str
+    start: float
+    end: float
+    time: float
+    score: float
+    channels: dict[str, float]
+    snippet: str
+    match: bool = True
+    offline: bool = False
+    meta: dict[str, str] = field(default_factory=dict)
+    reasons: dict[str, str] = field(default_factory=dict)
+    marks: tuple[tuple[int, int], ...] = ()
+    words: tuple[float, float] | None = None
+    file: int = 0
+    track: int | None = None
+
+
+@dataclass(frozen=True)
+class Clip:
+    """`time` is the instant that stands for it, and `file` its recording's id in the library."""
+
+    path: str
+    start: float
+    end: float
+    time: float
+    snippet: str = ""
+    file: int = 0
+    track: int | None = None

@@ -58,6 +58,8 @@ def search(
                 f"{number}. {stage.stage}: {plural(stage.count, 'shot')} in {1000 * stage.seconds:.1f} ms"
                 + (reads and f" ({reads})")
             )
+    for note in results.notes:
+        say(note)
     if not hits:
         say(
             "No hits."
