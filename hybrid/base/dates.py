@@ -47,7 +47,7 @@ def day_in_name(path: str | os.PathLike[str]) -> str:
 
 def local_day(stamp: str, offset: str = "") -> str:
     """The ISO day of a file's tag, or nothing. A time in UTC is moved by `offset`, or else into this machine's zone."""
-    stamp = stamp.strip("\0 ")
+    stamp = stamp.partition(";")[0].strip("\0 ")  # FFmpeg joins a tag that a file has twice
     day = parse_day(stamp) or ""
     # These are what a recorder with no clock writes.
     if len(stamp) > 4 and day in ("1904-01-01", "1970-01-01"):

@@ -71,7 +71,9 @@ def discover(paths: Iterable[str | Path], avoid: Path | None = None, exclude: Se
     """`avoid` is the library's own folder. No rule leaves out a path that is given, though a glob may."""
     walk = _Walk(avoid, exclude)
     named: dict[str, set[str]] = {}
-    for path in sorted(os.path.abspath(os.path.expanduser(path)) for path in paths):
+    given = sorted(os.path.abspath(os.path.expanduser(path)) for path in paths)
+    walk.named_folders.update(given)
+    for path in given:
         if os.path.isdir(path):
             walk.take_folder(path)
         elif os.path.isfile(path):
@@ -90,6 +92,7 @@ class _Walk:
         self._found: dict[str, Found] = {}
         self._skipped, self._unread = set[str](), set[str]()
         self._visited = {os.path.realpath(avoid)} if avoid else set()
+        self.named_folders: set[str] = set()
         self._globs = [glob_matcher(pattern) for pattern in exclude]
 
     def result(self) -> Discovery:
@@ -111,7 +114,7 @@ class _Walk:
             self._visited.add(real)
             unwanted = {name for name in folders if _UNWANTED_FOLDER.fullmatch(name.lower())}
             left_out = unwanted | {name for name in names if name.startswith("._")}
-            if folder != root:
+            if folder not in self.named_folders:
                 left_out |= _proxies(folder, names)
             paths = (os.path.join(folder, name) for name in left_out)
             self._skipped.update(path for path in paths if os.path.realpath(path) not in self._visited)

@@ -4,10 +4,10 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from hybrid.base.globs import glob_matcher
 from hybrid.base.stamps import is_gone
 from hybrid.store.database import Database
 from hybrid.store.files import Copy, read_copies
-from hybrid.store.finder import glob_matcher
 from hybrid.store.recordings import forget_copies, read_failures, read_folders, read_recordings, write_failures
 from hybrid.store.work import PeoplesWork, work_on
 

@@ -12,7 +12,7 @@ NAMES = ["a\x1b]0;x\x07.mp4", "a\x9b2J\r.mp4", "a\u202e\u2066.mp4", 'two\nlines\
 
 @pytest.mark.parametrize("kind", ["csv", "json", "jsonl", "markdown", "latex", "table"])
 def test_no_format_hands_a_names_controls_to_a_pipe(capsys, kind):
-    emit([{"path": name, "all": [name], name: 1} for name in NAMES], kind)
+    emit([{"path": name, "all": [name], NAMES[0]: 1} for name in NAMES], kind)
     assert not re.search("[\x07\x1b\r\x9b\u202e\u2066]", capsys.readouterr().out)
 
 

@@ -182,7 +182,7 @@ async def test_quitting_leaves_no_process(bare, media, opened):
     async with opened(bare, media) as user:
         indexers = list(user.app._indexers)
         await user.press("ctrl+q")
-    assert all(indexer._process.poll() is not None for indexer in indexers)
+    assert all(indexer._helper.process.poll() is not None for indexer in indexers)
 
 
 async def test_what_was_kept_just_before_quitting_is_written(library, opened):

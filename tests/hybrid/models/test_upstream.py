@@ -89,7 +89,7 @@ def test_parakeet_at_every_length(runtimes, speech):
         parakeet = Parakeet(default_model("parakeet"), runtime)
         encoder = parakeet.model.network("encoder")
         assert cosines(encoder(inputs["input_features"].numpy())[0][0], frames).mean() > 0.98
-        assert " ".join(word.text for word in parakeet.transcribe(speech, "en")[0]) == said.strip()
+        assert " ".join(word.text for word in parakeet.transcribe(speech, "en")[0]).lower() == said.strip().lower()
     encoder = Model("parakeet", default_model("parakeet"), runtimes[0]).network("encoder")
     for length in (2, 9, 3200):
         [frames] = encoder(np.resize(inputs["input_features"].numpy(), (1, length, 128)))

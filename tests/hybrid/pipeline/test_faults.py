@@ -134,7 +134,7 @@ def test_a_cluster_that_loses_a_worker_makes_the_same_library(bare, films, tmp_p
 
 def test_nothing_in_a_library_is_unpickled():
     sources = [path for package in ("hybrid", "indexes") for path in Path(package).rglob("*.py")]
-    between_own_processes = {"processes.py"}
+    between_own_processes = {"processes.py", "dask_workers.py"}
     assert {path.name for path in sources if "import pickle" in path.read_text("utf-8")} == between_own_processes
     assert not any("allow_pickle=True" in path.read_text("utf-8") for path in sources)
 

@@ -114,7 +114,7 @@ def test_a_catalogue_feeds_the_filters(library, tmp_path):
 
 
 def test_a_newer_format_is_refused_and_left_untouched(bare):
-    bare.notebook.save_search("any", "thing")
+    bare.correct("any", "thing")
     bare.close()
     connection = sqlite3.connect(bare.path / "library.sqlite")
     connection.execute("PRAGMA user_version = 99")
