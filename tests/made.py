@@ -96,3 +96,16 @@ def shots_in(hits):
 
 def scores(library, query, **options):
     return dict(library.query(query, **options).ranking(10_000))
+
+
+def remux(source, target, **tags):
+    """The same packets with other tags, in the container that `target` names. It may be `source` itself."""
+    draft = target.with_name(f"draft{target.suffix}")
+    with av.open(source) as old, av.open(draft, "w") as new:
+        new.metadata.update(tags)
+        streams = {stream.index: new.add_stream_from_template(stream) for stream in old.streams}
+        for packet in old.demux():
+            if packet.size:
+                packet.stream = streams[packet.stream.index]
+                new.mux(packet)
+    return draft.replace(target)

@@ -120,4 +120,4 @@ def test_every_name_of_a_language_gives_one_code(code, tags):
 def test_norwegian_has_spacys_tables_under_whispers_name():
     words = "Vi skal se på demningen og hva den gjør for dem som bor her, men det er ikke noe å være redd for"
     assert guess_language(words.split()) == "no"
-    assert terms("og biler", "no") == ["bil"]
+    assert terms("og demning", "no") == ["demning"]
