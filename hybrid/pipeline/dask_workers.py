@@ -3,27 +3,44 @@
 import importlib.util
 import itertools
 import logging
+import math
 import pickle
-from collections.abc import Generator, Iterable
+import time
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import CancelledError
 from typing import Any
 
-lazy from distributed import Client, Queue, get_worker
+lazy from distributed import Client, Queue, get_client, get_worker
 
+from hybrid.base import limits
 from hybrid.base.errors import HybridError, MediaError
-from hybrid.base.progress import silent
-from hybrid.pipeline.jobs import Event, Finished, Job
+from hybrid.base.progress import Progress
+from hybrid.pipeline.jobs import Event, Finished, Job, Share
 from hybrid.pipeline.worker import perform
 
 _CONNECT_SECONDS = 15
 _EVENTS_AHEAD = 256
+_under_way: dict[tuple[str, int], Callable[[Event], None]] = {}
 
 
-def _on_worker(number: int, packed_job: bytes, device: str, events: Any) -> None:
+def _on_worker(number: int, packed_job: bytes, device: str, queue_name: str) -> None:
+    events: Any = Queue(queue_name, client=get_client())
+
     def send(event: Event) -> None:
         events.put(pickle.dumps((number, event)))
 
-    perform(pickle.loads(packed_job), device, get_worker().state.nthreads, silent, send)
+    _under_way[queue_name, number] = send
+    try:
+        send(Share(0.0))
+        perform(pickle.loads(packed_job), device, get_worker().state.nthreads, _still_preparing, send)
+    finally:
+        del _under_way[queue_name, number]
+
+
+def _still_preparing(_: Progress) -> None:
+    """A job that waits for a model has not hung."""
+    for send in list(_under_way.values()):
+        send(Share(0.0))
 
 
 def run_on_dask(
@@ -54,10 +71,11 @@ def run_on_dask(
 def _events(client: Any, waiting: Iterable[tuple[int, Job]], device: str) -> Generator[tuple[int | None, Event | None]]:
     events: Any = Queue(client=client, maxsize=_EVENTS_AHEAD)
     running: dict[int, Any] = {}
+    heard: dict[int, float] = {}
     while True:
         room = 2 * max(sum(client.nthreads().values()), 1) - len(running)
         for number, job in itertools.islice(waiting, max(room, 0)):
-            running[number] = client.submit(_on_worker, number, pickle.dumps(job), device, events, pure=False)
+            running[number] = client.submit(_on_worker, number, pickle.dumps(job), device, events.name, pure=False)
         if not running:
             return
         try:
@@ -65,8 +83,10 @@ def _events(client: Any, waiting: Iterable[tuple[int, Job]], device: str) -> Gen
         except TimeoutError:
             arrived = []
             yield None, None
+        now = time.monotonic()  # all that was sent before now is in hand
         for number, event in map(pickle.loads, arrived):
             if number in running:
+                heard[number] = now
                 if isinstance(event, Finished):
                     del running[number]
                 yield number, event
@@ -76,3 +96,6 @@ def _events(client: Any, waiting: Iterable[tuple[int, Job]], device: str) -> Gen
             if future.status == "error":
                 del running[number]
                 yield number, Finished(MediaError(f"no worker could finish it: {future.exception()}"))
+            elif now - heard.get(number, math.inf) > limits.STALL_SECONDS:
+                running.pop(number).cancel()
+                yield number, Finished(MediaError("the decoder hung on it; restart the Dask worker to free its thread"))

@@ -11,7 +11,7 @@ from hybrid.store.work import work_on
 # Set so that doubt leaves the earlier recording in the library, where nothing is lost.
 _SAME_FILM = 0.5
 _SAME_CUT = 0.8
-_SAME_SECONDS = 1.0
+_SAME_SECONDS = 0.5
 
 
 def succeed(holdings: Holdings, file: int) -> str:

@@ -28,6 +28,8 @@ class FileFinder:
             shared = takewhile(bool, map(operator.eq, parts[1:], path.split("/")[-2::-1]))
             agreement.setdefault(sum(shared), {})[file.id] = file
         best = list(agreement[max(agreement)].values()) if agreement else []
+        # Where another recording has taken an earlier one's path, the name means the one that is there.
+        best = [file for file in best if not all(copy.displaced for copy in file.copies)] or best
         if len(best) > 1:
             raise UsageError(f"{place and place + ': '}{len(best)} files are called {name}; give more of its path.")
         return best[0] if best else None

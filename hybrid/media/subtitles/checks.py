@@ -4,7 +4,6 @@ The shares and counts here were set by judgement, from what each kind of file lo
 """
 
 import re
-import statistics
 from collections import Counter
 from collections.abc import Sequence
 
@@ -32,9 +31,7 @@ def other_than_language(track: Track) -> str | None:
     if _are_readings(texts):
         return "a camera's readings"
     label = words_in(track.label)
-    # Chapters have a few words each, and last far longer than anyone leaves a subtitle up.
-    are_titles = len(texts) > 1 and max(map(len, texts)) < 80 and statistics.median(c.end - c.start for c in cues) > 45
-    if "chapters" in label or (are_titles and not any(text.endswith((".", "。")) for text in texts)):
+    if "chapters" in label:
         return "a list of chapters"
     return "data for a program" if "metadata" in label else None
 

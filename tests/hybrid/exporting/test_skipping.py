@@ -31,24 +31,24 @@ def troubled(tmp_path, indexed):
 def test_the_rest_are_cut(troubled, tmp_path, name):
     library, moments = troubled
     written = hybrid.export(library, moments, tmp_path / "out" / name)
-    assert [number for path in written for number in numbers(path)] == [*range(8, 13), *range(33, 38)]
+    assert [number for path in written for number in numbers(path)] == [*range(5), *range(25, 30)]
     assert sorted(path for path in (tmp_path / "out").rglob("*") if path.is_file()) == written
     assert [skipped.moment for skipped in written.skipped] == moments[1:-1]
-    causes = ("offline", "no picture or sound", "not a recording", "breaks off", "breaks off")
+    causes = ("offline", "no picture or sound", *["index"] * 3)
     assert all(cause in str(skipped) for cause, skipped in zip(causes, written.skipped, strict=True))
 
 
 @pytest.mark.parametrize(
     ("name", "skipped"),
     [
-        ("a.xml", [3, 4]),
-        ("a.fcpxml", [3, 4]),
-        ("a.otio", [3, 4]),
-        ("a.edl", [3, 4]),
-        ("a.m3u", [3, 4]),
-        ("a.mpv.edl", [2, 3, 4]),
+        ("a.xml", [3, 4, 5, 6]),
+        ("a.fcpxml", [3, 4, 5, 6]),
+        ("a.otio", [3, 4, 5, 6]),
+        ("a.edl", [3, 4, 5, 6]),
+        ("a.m3u", [3, 4, 5, 6]),
+        ("a.mpv.edl", [2, 3, 4, 5, 6]),
         ("a.png", []),
-        ("a.html", []),
+        ("a.html", [4, 5, 6]),
     ],
 )
 def test_a_link_may_lead_to_a_file_that_is_offline(troubled, tmp_path, name, skipped):
@@ -57,7 +57,7 @@ def test_a_link_may_lead_to_a_file_that_is_offline(troubled, tmp_path, name, ski
 
 def test_with_nothing_left_it_is_an_error(troubled, tmp_path):
     library, moments = troubled
-    with pytest.raises(hybrid.HybridError, match=r"Nothing could be exported.*offline.*breaks off"):
+    with pytest.raises(hybrid.HybridError, match=r"Nothing could be exported.*offline.*index"):
         hybrid.export(library, moments[1:-1], tmp_path / "reel.mp4")
     assert not list(tmp_path.glob("*.mp4"))
 

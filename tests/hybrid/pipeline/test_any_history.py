@@ -41,7 +41,7 @@ class History:
         self.films += 1
         video, subtitles = self.files(place := self.chance.choice(PLACES))
         write_video(video, take(2 * self.films, 15) + take(2 * self.films + 1, 15))
-        write_subtitles(subtitles, f"{word(self.films)} wrong{word(self.films)}", seconds=0.5)
+        write_subtitles(subtitles, f"{word(self.films)} wrong{word(self.films)}", seconds=1)
         self.disk[place] = self.films
 
     def retag(self):

@@ -61,7 +61,7 @@ def test_a_full_disk_is_named_and_the_next_run_completes(films, tmp_path):
 
     def little_room():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (140_000, 140_000))
 
     process = indexing(tmp_path / "full", films, preexec_fn=little_room)
     assert b"cannot be" in process.communicate()[1]
@@ -102,7 +102,7 @@ def test_damaged_or_lost_indexes_are_rebuilt_without_the_media(bare, films):
     bare.index(films)
     expected = scores(bare, "said:rivers looks:shot1_1")
     shutil.rmtree(films)
-    column = bare.path / "index/token.term.column"
+    [column] = bare.path.glob("index/**/token.term.column")
     column.write_bytes(bytes(column.stat().st_size))
     assert [problem["repaired"] for problem in bare.check()] == [True]
     assert scores(bare, "said:rivers looks:shot1_1") == pytest.approx(expected)
@@ -114,7 +114,7 @@ def test_damaged_or_lost_indexes_are_rebuilt_without_the_media(bare, films):
 def test_a_damaged_record_is_found_and_made_again(bare, films):
     bare.index(films)
     bare.database.rows(GARBLE, 2, "subtitles")
-    assert bare.check()[0]["problem"] == "the subtitles of file 2 was damaged"
+    assert bare.check()[0]["problem"] == f"the subtitles part of {films / '1.mp4'} was damaged"
     assert bare.index(films).indexed == [str(films / "1.mp4")]
     assert len(bare.search("said:rivers")) == 6
 
@@ -125,7 +125,8 @@ def test_a_cluster_that_loses_a_worker_makes_the_same_library(bare, films, tmp_p
     with LocalCluster(**options) as cluster, hybrid.Library(tmp_path / "by-cluster", skip=MODELS) as library:
         kill = threading.Thread(target=os.kill, args=(next(iter(cluster.workers.values())).pid, signal.SIGKILL))
         library.progress = lambda step: step.task == "Indexing" and not kill.ident and kill.start()
-        assert len(library.index(films, cluster=cluster.scheduler_address).indexed) == 6
+        report = library.index(films, cluster=cluster.scheduler_address)
+        assert (report.failed, report.partial, len(report.indexed)) == ({}, {}, 6)
         assert kill.ident
     ours, theirs = contents(tmp_path / "by-cluster"), contents(bare.path)
     assert ours[:2] == theirs[:2]

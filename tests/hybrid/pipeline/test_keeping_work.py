@@ -33,7 +33,7 @@ def assert_work_is_there(library, path):
 
 @pytest.fixture
 def film(bare, media):
-    write_subtitles(media / "film.srt", "the damn holds back the river", seconds=1.5)
+    write_subtitles(media / "film.srt", "the damn holds back the river", seconds=2)
     work_on(bare, path := write_video(media / "film.mp4", FILM))
     return path
 
@@ -59,8 +59,8 @@ def test_the_same_film_encoded_again_keeps_the_work(bare, film):
 
 
 def test_a_lone_subtitle_file_keeps_its_work_through_an_edit_and_when_its_video_arrives(bare, media):
-    work_on(bare, words := write_subtitles(media / "film.srt", "the damn holds back the rivr", seconds=1.5))
-    write_subtitles(words, "the damn holds back the river", seconds=1.5)
+    work_on(bare, words := write_subtitles(media / "film.srt", "the damn holds back the rivr", seconds=2))
+    write_subtitles(words, "the damn holds back the river", seconds=2)
     bare.index(media)
     assert_work_is_there(bare, words)
     film = write_video(media / "film.mp4", FILM)
@@ -102,7 +102,7 @@ def test_a_deleted_sidecar_takes_its_words_and_an_older_one_replaces_none(bare, 
     (copy := tmp_path / "copy").mkdir()
     shutil.copy(film, copy)
     earlier = film.with_suffix(".srt").stat().st_mtime - 999
-    os.utime(write_subtitles(copy / "film.srt", "an early draft", seconds=1.5), (earlier, earlier))
+    os.utime(write_subtitles(copy / "film.srt", "an early draft", seconds=2), (earlier, earlier))
     bare.index(copy)
     assert (len(bare.search("said:dam")), bare.search("said:draft")) == (1, [])
     shutil.rmtree(copy)
@@ -178,8 +178,8 @@ def test_a_correction_changes_only_what_it_names_and_is_undone(bare, media, wron
 
 
 def test_a_damaged_thumbnail_is_found(bare, film):
-    bare.database.rows("UPDATE stills SET data = zeroblob(length(data)) WHERE time < 1")
-    assert bare.check()[0]["problem"] == "the thumbnails of file 1 was damaged"
+    bare.database.rows("UPDATE stills SET image = zeroblob(length(image)) WHERE time < 1")
+    assert bare.check()[0]["problem"] == f"the thumbnails part of {film} was damaged"
     bare.index(film.parent)
     assert bare.thumbnail(1, 0).startswith(b"RIFF")
 
