@@ -1,7 +1,8 @@
 """What the pipeline works on: one library's database, the table of modalities, and the models."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from hybrid.pipeline.modality import Modalities
 from hybrid.store.database import Database
@@ -10,7 +11,8 @@ lazy from hybrid.pipeline.findings import StoredFindings
 lazy from hybrid.store.recordings import Recording
 
 
-class Holdings(NamedTuple):
+@dataclass(frozen=True)
+class Holdings:
     """`models` is called only when one is needed, since that imports much."""
 
     database: Database

@@ -42,8 +42,10 @@ def plan_removal(
     for copy in read_copies(database):
         copies.setdefault(copy.file, []).append(copy)
     files, other_copies, unreadable = set(whole), [], []
+    # A path names the recording that is there, and not an earlier one whose place it took.
+    taken = {copy.path for own in copies.values() for copy in own if not copy.displaced}
     for file, own in copies.items():
-        named = [copy for copy in own if is_named(copy.path)]
+        named = [copy for copy in own if is_named(copy.path) and not (copy.displaced and copy.path in taken)]
         is_offline = offline and not any(copy.is_there for copy in own)
         doubtful = [copy.path for copy in own if is_offline and not copy.displaced and not is_gone(copy.path)]
         if len(named) == len(own) or (is_offline and not doubtful):

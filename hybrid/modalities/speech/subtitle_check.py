@@ -37,8 +37,8 @@ class SubtitleCheck:
         if None in verdicts:
             return None
         chances = [max((one.chance(each.language) for one in verdicts if one), default=1.0) for each in subtitles]
-        spoken = [at for at, chance in enumerate(chances) if chance >= max(chances) / 2]
-        if self._has_speech_outside(sound, [subtitles[at] for at in spoken]):
+        spoken = [at for at, chance in enumerate(chances) if subtitles[at].spoken and chance >= max(chances) / 2]
+        if not spoken or self._has_speech_outside(sound, [subtitles[at] for at in spoken]):
             return None
         return [at for at in spoken if not _is_signs(subtitles[at], subtitles)]
 

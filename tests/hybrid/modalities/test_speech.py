@@ -30,7 +30,7 @@ def test_whisper_hears_past_forced_subtitles_and_writes_nothing_over_music(tmp_p
     with hybrid.Library(tmp_path / "library", asr="whisper", skip="meaning") as library:
         library.index(media)
         assert library.transcript(1) == []
-        assert sorted(one.source for one in library.transcripts(2)) == ["subtitles", "whisper"]
+        assert [one.source for one in library.transcripts(2)] == ["whisper", "subtitles"]
         assert said(library.transcript(2), "morning").start == pytest.approx(1, abs=0.5)
         assert 2 < library.search("said:coffee")[0].time < 4
 

@@ -8,13 +8,14 @@ import threading
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 lazy from distributed import LocalCluster
 
 import hybrid
 from hybrid.base import limits
 from hybrid.pipeline import workers
-from tests.made import MODELS, scenery, scores, take, write_subtitles, write_video
+from tests.made import MODELS, SAMPLES, SOUND_RATE, scenery, scores, sound_of, take, write_subtitles, write_video
 
 GARBLE = "UPDATE stretches SET data = x'00' WHERE part = (SELECT id FROM parts WHERE file = ? AND name = ?)"
 
@@ -37,8 +38,8 @@ def contents(folder):
         return files, scores(library, "said:rivers"), files and scores(library, f"looks:shot{files[0][0].id}_1")
 
 
-def indexing(folder, films, **options):
-    words = [sys.executable, "-m", "tui", "index", str(films), "--library", str(folder), "--skip", MODELS]
+def indexing(folder, films, skip=MODELS, **options):
+    words = [sys.executable, "-m", "tui", "index", str(films), "--library", str(folder), "--skip", skip]
     return subprocess.Popen(words, stderr=subprocess.PIPE, start_new_session=True, **options)
 
 
@@ -167,3 +168,52 @@ def test_a_long_recording_is_stored_and_repaired_stretch_by_stretch(bare, media)
     assert "damaged" in bare.check()[0]["problem"]
     assert bare.index(path).indexed
     assert bare.search(f"looks[grid=1]:{last}", 1)[0].shot == last
+
+
+def test_kills_inside_a_long_recording_with_the_models_on_lose_little(tmp_path, media):
+    def progress(folder):
+        with hybrid.Library(folder) as library:
+            return dict(
+                library.database.rows("SELECT name, count(*) FROM stretches JOIN parts ON id = part GROUP BY 1")
+            )
+
+    def held(folder):
+        with hybrid.Library(folder) as library:
+            assert library.check() == []
+            return library.shots(1), library.transcript(1), scores(library, "seen:hills looks:shot1_9")
+
+    frames = [scenery(seed, (64, 48)) for seed in range(110) for _ in range(2)]
+    speech = np.zeros(660 * SOUND_RATE, np.float32)
+    for second in range(5, 650, 80):
+        speech[second * SOUND_RATE :][: 4 * SOUND_RATE] = sound_of(SAMPLES / "morning.mp4", 0, 4)
+    write_video(media / "long.mkv", frames, times=[3 * at for at in range(220)], sounds=[speech])
+    indexing(tmp_path / "unbroken", media, skip="ocr").communicate()
+    folder = tmp_path / "broken"
+    for stretches in (1, 2):
+        with indexing(folder, media, skip="ocr") as process:
+            while progress(folder).get("picture", 0) < stretches:
+                assert process.poll() is None
+                time.sleep(0.1)
+            os.killpg(process.pid, signal.SIGKILL)
+    kept = "SELECT stretches.rowid, data FROM stretches JOIN parts ON id = part WHERE name = 'picture' AND number < 1"
+    with hybrid.Library(folder) as library:
+        before = library.database.rows(kept)
+        assert not library.index(media, skip="ocr").partial
+        assert library.database.rows(kept) == before
+    ours, theirs = held(folder), held(tmp_path / "unbroken")
+    assert ours[:2] == theirs[:2]
+    assert ours[2] == pytest.approx(theirs[2], abs=1e-3)
+
+
+def test_adding_words_on_screen_embeds_nothing_again(tmp_path):
+    with hybrid.Library(tmp_path / "library", skip="ocr,speech") as library:
+        library.index(SAMPLES / "museum.mp4")
+        before = set(library.database.rows("SELECT name, id FROM parts"))
+        assert library.query("text:coins").notes == ["1 of 1 files has no words on screen; `hybrid index` adds them"]
+        assert library.search("said:x | any seen:coins | not text:coins") == []
+        library.index(skip="speech")
+        assert {name for name, _ in set(library.database.rows("SELECT name, id FROM parts")) ^ before} == {
+            "ocr",
+            "alphabets",
+        }
+        assert library.query("text:coins").notes == []

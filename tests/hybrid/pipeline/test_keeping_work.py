@@ -89,6 +89,7 @@ def test_a_new_cut_replaces_the_film_and_says_what_stayed_behind(bare, film):
     assert bare.plan_removal(replaced=True).work
     write_video(film, FILM)
     bare.index(film.parent)
+    bare.remove(bare.plan_removal(offline=True))
     assert_work_is_there(bare, film)
 
 
@@ -178,7 +179,7 @@ def test_a_correction_changes_only_what_it_names_and_is_undone(bare, media, wron
 
 
 def test_a_damaged_thumbnail_is_found(bare, film):
-    bare.database.rows("UPDATE stills SET image = zeroblob(length(image)) WHERE time < 1")
+    bare.database.rows("UPDATE stills SET image = zeroblob(length(image))")
     assert bare.check()[0]["problem"] == f"the thumbnails part of {film} was damaged"
     bare.index(film.parent)
     assert bare.thumbnail(1, 0).startswith(b"RIFF")
