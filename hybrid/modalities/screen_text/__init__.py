@@ -41,7 +41,7 @@ class ScreenText(FrameModality):
     options = (ALPHABET._replace(in_recipe=None), LANGUAGE._replace(in_recipe=None))
 
     def examine(self, frames: Sequence[Frame], work: Work) -> list[str]:
-        return [work.models.get(TextReader).read(frame.picture) for frame in frames]
+        return [work.models.get(TextReader, ()).read(frame.picture) for frame in frames]
 
     def columns(self, findings: Findings) -> Iterator[NewColumns]:
         # Until it is read in its own alphabet, what was read of such a file is look-alikes, and is left out.
@@ -83,7 +83,7 @@ class OtherAlphabets(Modality):
 
     def analyse(self, work: Work) -> Iterator[Stretch]:
         if alphabets := _alphabets(work):
-            reader, texts = work.models.get(TextReader, *alphabets), list[str]()
+            reader, texts = work.models.get(TextReader, tuple(alphabets)), list[str]()
             with closing(work.kept_frames()) as frames:
                 for text in work.models.map(lambda frame: reader.read(frame.picture), frames):
                     texts.append(text)

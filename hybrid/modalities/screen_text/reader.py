@@ -55,7 +55,7 @@ def in_reading_order(seen: str) -> str:
 class TextReader:
     """Looks for text in a small copy of a picture, and works at full size only on small print."""
 
-    def __init__(self, runtime: Runtime, *alphabets: str) -> None:
+    def __init__(self, alphabets: tuple[str, ...], runtime: Runtime) -> None:
         finder, reader = (next(_MODELS.glob(f"*_{kind}_*.onnx")) for kind in ("det", "rec"))
         self._others = [LineReader(reader_file(name, runtime.report), runtime) for name in alphabets]
         self._built_in = LineReader(reader, runtime)

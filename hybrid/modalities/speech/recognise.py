@@ -5,7 +5,9 @@ track's main language, and Whisper is asked only where that went badly: a recogn
 falls silent, grows unsure, or writes that language's words.
 """
 
-from itertools import groupby
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, groupby, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
@@ -27,6 +29,7 @@ _LEAST_VOICE_A_WORD = 0.12  # seconds; with less, the words were made up from a 
 _LEAST_MISSED = 1.0  # seconds of voice. Shorter ones between words are mostly breaths and hesitations.
 _UNSURE = {"parakeet": 0.7, "whisper": 0.4}
 _MOST_DOUBTS = 2
+_LEAST_WORDS_TO_TELL = 6  # a choice: fewer may be all names, or a quotation
 
 
 class Said(NamedTuple):
@@ -73,7 +76,7 @@ class Listener:
                     attempts.append(again := self._again(phrase, attempt, verdicts))
                     if not again.recognised.words and voiced_seconds(phrase.of(self.voice)) >= _LEAST_MISSED:
                         missed.append(Missed(phrase, self._is_speech(phrase, verdicts)))
-        return [self._said(attempt) for attempt in attempts if attempt.recognised.words], missed
+        return [said for attempt in attempts if attempt.recognised.words for said in self._said(attempt)], missed
 
     def _attempt(self, piece: Piece, language: str | None, source: str | None = None) -> _Attempt:
         source = source or self._recognisers.name_for(language)
@@ -150,11 +153,26 @@ class Listener:
             verdicts[phrase] = self._recognisers.whisper.identify_quickly(self.sound.samples(phrase))
         return verdicts[phrase]
 
-    def _said(self, attempt: _Attempt) -> Said:
+    def _said(self, attempt: _Attempt) -> list[Said]:
         words, language = attempt.recognised.words, attempt.language
         if language is None or (attempt.source == "parakeet" and language != self.language):
             language = guess_language((word.text for word in words), language)
-        return Said(words, language, attempt.source)
+        if attempt.source != "parakeet" or self._options.language:
+            return [Said(words, language, attempt.source)]
+        # Parakeet changes language between two sentences without being told, and only its words show that.
+        by_language = groupby(_sentences(words), key=partial(_language_of, expected=language))
+        return [Said([*chain(*sentences)], written, attempt.source) for written, sentences in by_language]
+
+
+def _sentences(words: list[Word]) -> Iterator[list[Word]]:
+    ends = [at + 1 for at, word in enumerate(words[:-1]) if word.text.endswith((".", "?", "!"))]
+    return (words[first:last] for first, last in pairwise([0, *ends, len(words)]))
+
+
+def _language_of(sentence: list[Word], expected: str) -> str:
+    written = guess_language((word.text for word in sentence), expected)
+    is_plain = len(sentence) >= _LEAST_WORDS_TO_TELL and written in LANGUAGES and written not in alike(expected)
+    return written if is_plain else expected
 
 
 def _reads_as_another(texts: list[str], language: str) -> bool:

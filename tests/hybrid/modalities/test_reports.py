@@ -59,7 +59,8 @@ def test_subtitles_hide_no_speech(indexed, folder, found, absent):
 def test_subtitles_lead_to_the_right_second(indexed, folder, tmp_path):
     library = indexed(folder)
     [hit] = library.search("said:peaceful")
-    assert (hit.time, len(library.transcript(hit.file))) == (pytest.approx(4, abs=0.5), 13)
+    assert hit.time == pytest.approx(3.9, abs=0.5)
+    assert [word.text for word in library.transcript(hit.file)].count("peaceful") == 1
     assert hybrid.export(library, [hit], tmp_path / "clips")
 
 

@@ -209,7 +209,7 @@ def test_adding_words_on_screen_embeds_nothing_again(tmp_path):
     with hybrid.Library(tmp_path / "library", skip="ocr,speech") as library:
         library.index(SAMPLES / "museum.mp4")
         before = set(library.database.rows("SELECT name, id FROM parts"))
-        assert library.query("text:coins").notes == ["1 of 1 files has no words on screen; `hybrid index` adds them"]
+        assert library.query("text:coins").notes == ["1 of 1 file has no words on screen; `hybrid index` adds them"]
         assert library.search("said:x | any seen:coins | not text:coins") == []
         library.index(skip="speech")
         assert {name for name, _ in set(library.database.rows("SELECT name, id FROM parts")) ^ before} == {
