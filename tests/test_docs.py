@@ -1,7 +1,11 @@
+import json
 import os
 import re
+import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -9,7 +13,7 @@ import typer
 
 import hybrid
 from hybrid.media import discover
-from tests.made import SAMPLES, shots_in
+from tests.made import MODELS, SAMPLES, take, write_video
 from tui.actions import ACTIONS
 from tui.cli import app
 
@@ -37,10 +41,30 @@ def test_the_examples_run(page, library, tmp_path, monkeypatch):
                 assert (done.returncode, "No hits" in done.stderr) == (0, False), (line, done.stderr)
 
 
-def test_the_example_channel_needs_only_its_line_in_the_table(library, monkeypatch):
-    exec(BLOCKS.search(TEXTS["CONTRIBUTING.md"])[2], module := {})
-    monkeypatch.setitem(hybrid.CHANNELS, "longer", module["CHANNEL"])
-    assert shots_in(library.search("file:space* | not longer:3s")) == ["shot3_1"]
+def test_the_example_modality_needs_only_its_file_and_its_line(command, tmp_path, media):
+    def found(query):
+        return [hit["shot"] for hit in json.loads(command("search", query, "--format", "json").stdout) if hit["match"]]
+
+    write_video(media / "dusk.mp4", [frame // 4 for frame in take(1, 30)] + [frame // 4 + 190 for frame in take(2, 30)])
+    command("index", media, "--skip", MODELS)
+    for package in ("hybrid", "tui"):  # commands run in this folder, and so take these copies
+        shutil.copytree(ROOT / package, tmp_path / package)
+    (tmp_path / "hybrid/modalities/brightness.py").write_text(BLOCKS.search(TEXTS["CONTRIBUTING.md"])[2])
+    line = re.search(r"Its line is `(.*?)`", TEXTS["CONTRIBUTING.md"])[1]
+    table = tmp_path / "hybrid/modalities/table.py"
+    table.write_text(table.read_text().removesuffix(")\n") + f"    {line}\n)\n")
+
+    assert "no measures of brightness" in command("search", "bright:70").stderr
+    command("index", "--skip", MODELS)
+    assert found("bright:70") == ["shot1_2"]
+    assert "brightness" in command("status", "--files", "--format", "json").stdout
+    with closing(sqlite3.connect(tmp_path / "library/library.sqlite", autocommit=True)) as store:
+        store.execute("UPDATE stretches SET data = '' WHERE part = (SELECT id FROM parts WHERE name = 'brightness')")
+        assert "brightness" in command("check", "--format", "json", status=1).stdout
+        command("index", "--skip", MODELS)
+        assert found("bright:70") == ["shot1_2"]
+        command("remove", media)
+        assert store.execute("SELECT count(*) FROM stretches").fetchone() == (0,)
 
 
 def commands(group, path="hybrid"):
