@@ -21,6 +21,7 @@ BENCHMARKS = (
     "search.text",
     "search.clips",
     "search.footage",
+    "calibration.scores",
     "photographs.examples",
     "photographs.teaching",
     "scale.okapi",

@@ -20,7 +20,10 @@ KILLS = 100
 
 def _contents(folder: Path) -> object:
     with hybrid.Library(folder) as library:
-        stored = [library.database.rows(f"SELECT * FROM {table} ORDER BY 1, 2") for table in ("parts", "thumbnails")]
+        stored = [
+            library.database.rows(f"SELECT file, name, {columns} JOIN parts ON id = part ORDER BY 1, 2, 3")
+            for columns in ("number, data FROM stretches", "time, image FROM stills")
+        ]
         found = [library.query(query).ranking(999) for query in ("said:subtitle", "file:*")]
         return library.files(), stored, found, library.check()
 

@@ -11,20 +11,19 @@ from pathlib import Path
 
 import numpy as np
 lazy import bm25s
-lazy from hybrid.store.intake import content_id
-lazy from hybrid.store.store import read_record, read_thumbnail, write_record
 
 import hybrid
 from benchmarks.bench import HYBRID, Bench, Result, at_least, ratio, seconds, timed, within
 from benchmarks.generate import SHOTS_A_FILE, generated
+from benchmarks.storing import findings_of, store
 from hybrid.language.tokens import key_of, tokenise
 from hybrid.language.windows import windows
 from hybrid.lexicon.concepts import shipped
+from hybrid.pipeline.modality import Stretch
 from indexes.columns import Columns
 from indexes.okapi import Okapi, count_terms
 from indexes.postings import seal
 from indexes.ranking import leaders
-lazy from hybrid.api.settings import LIBRARY_DEFAULTS
 
 SAMPLE = Path(__file__).parent.parent / "samples/morning.mp4"
 
@@ -207,21 +206,18 @@ def million(bench: Bench) -> Iterator[Result]:
 
 def writer(bench: Bench) -> Iterator[Result]:
     source, target = bench.library("footage", bench.data / "footage"), hybrid.Library(bench.fresh("written"))
-    records = [read_record(source.database, file.id, LIBRARY_DEFAULTS) for file in source.files()]
-    for file, record in enumerate(records, 1):
-        record.shots = [shot._replace(shot=None) for shot in record.shots]
-        record.blocks = [
-            block._replace(thumbnails=[read_thumbnail(source.database, file, time) for time in block.times])
-            for block in record.blocks
-        ]
-    recipes = {"picture": LIBRARY_DEFAULTS["picture_model"], "meaning": LIBRARY_DEFAULTS["sentence_model"]}
+    records = []
+    for one in findings_of(source):
+        made = {part.name: [Stretch(*stored) for stored in one.read(part.name)] for part in source.holdings.modalities}
+        stills = [(time, one.still("thumbnails", time)) for time in one.timeline.kept]
+        records.append((one.info, made | {"thumbnails": [Stretch(len(stills), stills=stills)]}))
 
     def write() -> None:
         for number, record in enumerate(records * 20):
-            write_record(target.database, content_id(target.database, str(number), 0), record, recipes)
+            store(target, str(number), *record)
         target.snapshot()
 
-    hours = 20 * sum(record.info.duration for record in records) / 3600
+    hours = 20 * sum(info.duration for info, _ in records) / 3600
     yield Result("The one writer: storing and indexing an hour of analysed video", seconds(stopwatch(write) / hours))
 
 

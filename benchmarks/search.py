@@ -13,6 +13,7 @@ from benchmarks.bench import Bench, Result, at_least
 from benchmarks.labels import ABSENT, PRESENT, SAID_AND_SEEN
 from hybrid import evaluation
 from hybrid.language.tokens import key_of
+from hybrid.modalities.picture.embeddings import embeddings
 from hybrid.modalities.words.said import speech_index
 
 
@@ -81,7 +82,7 @@ def question_halves(bench: Bench) -> tuple[list[dict[str, str]], list[dict[str, 
 
 def _every_second(library: hybrid.Library, folder: Path, captions: list[dict[str, str]]) -> tuple[float, int]:
     """The peer: the same model on one frame a second, each clip scored by its best frame."""
-    encoder, best, count = library.kit.pictures, [], 0
+    encoder, best, count = embeddings(library.snapshot().frames).encoder, [], 0
     texts = np.array([encoder.text(row["caption"]) for row in captions])
     for row in captions:
         with av.open(str(folder / row["file"])) as container:

@@ -20,7 +20,7 @@ from indexes.vectors import VectorTable, encode
 SELECTIONS = ("frequent", "robust", "random")
 _SHARPNESS = 60
 _TRAINED_SCALE = 0.3  # what a described concept gets in a picture that plainly shows it
-_UNMEASURED_VALIDITY = 0.5
+_UNMEASURED_VALIDITY = 0.5  # the middle of its range
 
 
 @dataclass(frozen=True)

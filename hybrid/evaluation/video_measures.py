@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from hybrid.evaluation.runs import DEPTH
 
-_SMOOTHING = 0.00001
+_SMOOTHING = 0.00001  # the epsilon of inferred AP, as in trec_eval
 
 
 def extended_inferred_ap(ranking: Sequence[str], relevance: Mapping[str, int], strata: Mapping[str, str]) -> float:

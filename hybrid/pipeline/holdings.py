@@ -1,8 +1,7 @@
 """What the pipeline works on: one library's database, the table of modalities, and the models."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from hybrid.pipeline.modality import Modalities
 from hybrid.store.database import Database
@@ -10,14 +9,15 @@ lazy from hybrid.models.loaded import LoadedModels
 lazy from hybrid.pipeline.findings import StoredFindings
 lazy from hybrid.store.recordings import Recording
 
+type LoadModels = Callable[[], LoadedModels]  # an alias is read lazily, and a field's own type is not
 
-@dataclass(frozen=True)
-class Holdings:
+
+class Holdings(NamedTuple):
     """`models` is called only when one is needed, since that imports much."""
 
     database: Database
     modalities: Modalities
-    models: Callable[[], LoadedModels]
+    models: LoadModels
 
     @property
     def options(self) -> dict[str, Any]:

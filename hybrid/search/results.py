@@ -16,8 +16,8 @@ from hybrid.search.runner import StageReport
 from hybrid.syntax.tree import Query
 
 _SAME_MOMENT = 0.8  # a neighbour joins a hit if it scores this share of it
-_LONGEST_MOMENT = 45.0
-_WORTH_NAMING = 0.005
+_LONGEST_MOMENT = 45.0  # a choice: longer hits are slow to judge
+_WORTH_NAMING = 0.005  # less would be shown as 0.00
 
 
 class Results:

@@ -25,9 +25,10 @@ _SMALL_TALK = (
     "For thousands of years people have lived in this region, and much about it has never changed.",
     "Thank you all very much for coming. It was a great game and we are really happy with the result.",
 )
-_EVEN_LEAD = 0.105
+# Set by hand; benchmarks/calibration.py derives them again.
+EVEN_LEAD = 0.105
 # Steep below a match, so that chatter adds nothing to other channels; gentle above, so that they can still lift it.
-_STEEPNESS_BELOW, _STEEPNESS_ABOVE = 45.0, 18.0
+STEEPNESS_BELOW, STEEPNESS_ABOVE = 45.0, 18.0
 _EDGE_HANDICAP = 0.01
 _RESCORED = 1000
 
@@ -66,8 +67,8 @@ def score(scoring: Scoring, term: Term) -> Evidence:
         places = members(shots, rows)
         return best_times(rows, shots[places], heard[places], times[places])
 
-    lead = best - _EVEN_LEAD
-    odds = np.minimum(_STEEPNESS_BELOW * lead, _STEEPNESS_ABOVE * lead)
+    lead = best - EVEN_LEAD
+    odds = np.minimum(STEEPNESS_BELOW * lead, STEEPNESS_ABOVE * lead)
     return Evidence(sigmoid(odds) * (best > -1), locate=locate)
 
 

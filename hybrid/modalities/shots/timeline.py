@@ -8,7 +8,7 @@ import numpy as np
 from hybrid.base.records import Shot
 from hybrid.modalities.shots.detector import Boundary
 
-LONGEST_SHOT = 20.0
+LONGEST_SHOT = 20.0  # a choice, which the manual states
 
 
 def shots_of(boundaries: list[Boundary], duration: float, frame_times: np.ndarray | None = None) -> list[Shot]:

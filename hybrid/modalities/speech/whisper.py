@@ -16,7 +16,7 @@ from hybrid.modalities.speech.tokens import Recognised, TimedToken, words_of
 from hybrid.modalities.speech.whisper_steps import MOST_TOKENS, Decoding, log_softmax, spectrogram
 from hybrid.models.runtime import Model, Runtime
 
-_FRAME_SECONDS = 0.02
+_FRAME_SECONDS = 0.02  # the encoder's stride
 _OUR_NAMES = {"jw": "jv"}
 _DOUBTED = 0.8  # chosen by hand; Whisper gives a piece in one language more than 0.95 nearly always
 
