@@ -12,7 +12,7 @@ from hybrid.media.labels import words_in
 from hybrid.media.subtitles.cues import plain_text
 from hybrid.media.subtitles.track import Track, programme_start
 
-_MOST = 0.8  # of the cues; set by hand
+_MOST = 0.8  # of the cues; chosen, not fitted
 _KINDS = {
     "a list of preview pictures": re.compile(r".*\.(?:jpe?g|png|webp|avif|gif|bmp)(?:[?#]\S*)?$|\S*#xywh=|data:", re.I),
     "data for a program": re.compile(r'[\[{\s]*\{\s*"[^"]*"\s*:|\[[\d\s,.-]+\]$|https?://\S+$'),

@@ -12,7 +12,7 @@ from hybrid.modalities.speech.recognisers import Recognisers
 from hybrid.modalities.speech.voice import voiced_seconds
 from hybrid.modalities.speech.whisper import Verdict, Whisper
 
-# The thresholds in this file were chosen by hand, from Whisper base's verdicts on read speech, prompts and film music.
+# The thresholds in this file were chosen from Whisper base's verdicts on read speech, prompts and film music.
 _MOST_PROBES, _MOST_QUICK_PROBES = 8, 3
 # Whisper's training data for these was noisy, and it names them for music and noise.
 _HEARD_IN_MUSIC = ("nn", "jv", "cy", "haw", "la", "km", "mi", "sn")

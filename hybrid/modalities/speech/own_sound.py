@@ -16,7 +16,7 @@ _WINDOW = np.sqrt(np.hanning(2 * _STEP + 1)[:-1]).astype(np.float32)
 _BLOCK, _MARGIN = 400, 96  # hundredths of a second, and whole steps. Tracks may be out of step by the margin.
 _SPEECH_BAND = slice(13, 256)  # 200 Hz to 4 kHz
 _SAMPLED_BLOCKS = 24
-# Shares of power, chosen by hand and checked on the tests' mixes and copies.
+# Shares of power, chosen and checked on the tests' mixes and copies.
 _RELATED = 0.3  # a fit that explains less is chance, or the music that a dub shares with its original
 _CODING_NOISE = 0.06  # what may be left of a copy
 _FAINT = 0.1  # of the loudest track's: a neighbour's voice

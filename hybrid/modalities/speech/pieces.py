@@ -11,7 +11,7 @@ from hybrid.modalities.speech.voice import VOICED, voiced_seconds
 
 _FAINTEST_VOICE = 0.12  # Silero's own threshold loses the lines of a film that are spoken under music
 _MARGIN = 60
-# Chosen by hand: a breath, and the least voice from which Whisper names a language.
+# Chosen: a breath, and the least voice from which Whisper names a language.
 _PAUSE, _PHRASE_SECONDS = 20, 1.5
 _LONGEST_WORD = 2.0  # seconds. Subtitles stretch their words over as long as a line is shown.
 

@@ -7,7 +7,7 @@ from hybrid.language.scripts import folded
 from hybrid.pipeline.modality import Likeness
 
 _FEW_WORDS = 30  # with fewer, one changed word would spoil most runs of three
-_SAME_SECONDS = 3.0  # set by hand, above the error in a subtitle's word times
+_SAME_SECONDS = 3.0  # chosen, not fitted, above the error in a subtitle's word times
 
 
 def wording_likeness(first: Sequence[Word], second: Sequence[Word]) -> Likeness:
