@@ -15,6 +15,7 @@ BENCHMARKS = (
     "indexing.folder",
     "indexing.parts",
     "speech.english",
+    "speech.mixed",
     "shots.boundaries",
     "commands.one_off",
     "search.okapi",

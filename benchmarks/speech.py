@@ -1,17 +1,24 @@
 """Word errors and speed of recognition, with word times, as whole processes."""
 
+import bisect
 import json
+import random
 import shutil
+import wave
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 
+import numpy as np
+from faster_whisper import decode_audio
 from rapidfuzz.distance import Levenshtein
-from whisper.normalizers import EnglishTextNormalizer
+from whisper.normalizers import BasicTextNormalizer, EnglishTextNormalizer
 
 import hybrid
 from benchmarks import inputs
 from benchmarks.bench import HYBRID, PEER, Bench, Result, ratio, timed
 
+SAMPLE_RATE = 16_000
 TRAILER_LINES = {"what": 12, "searching": 18.5, "dangerous": 37, "alone": 42.5}
 
 
@@ -56,3 +63,53 @@ def english(bench: Bench) -> Iterator[Result]:
         for word, at in TRAILER_LINES.items()
     )
     yield Result("The default: lines of the Sintel trailer, at their times", f"{found} of 4", "", "4", found == 4)
+
+
+def _recording(path: Path, clips: list[tuple[str, str, np.ndarray]]) -> list[tuple[float, str, str]]:
+    """Writes the clips with 0.3 s between them, and returns the time at which each ends, its language and its text."""
+    gap, ends, at = np.zeros(int(0.3 * SAMPLE_RATE), np.float32), [], 0.0
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
+        for language, text, samples in clips:
+            file.writeframes((np.concatenate([samples, gap]).clip(-1, 1) * 32767).astype(np.int16).tobytes())
+            at += (len(samples) + len(gap)) / SAMPLE_RATE
+            ends.append((at - 0.15, language, text))
+    return ends
+
+
+def _errors_by_language(bench: Bench, name: str, clips: list[tuple[str, str, np.ndarray]]) -> dict[str, float]:
+    """Each word counts for the clip in which its middle lies."""
+    ends = _recording(path := bench.work / f"{name}.wav", clips)
+    with hybrid.Library(bench.fresh("spliced"), skip="meaning") as library:
+        library.index(path)
+        words = sorted(word for one in library.transcripts(1) for word in one.words)
+    heard = [[] for _ in ends]
+    for word in words:
+        heard[min(bisect.bisect(ends, ((word.start + word.end) / 2,)), len(ends) - 1)].append(word.text)
+    wrong, total = Counter(), Counter()
+    for (_, language, text), said in zip(ends, heard, strict=True):
+        normalised = EnglishTextNormalizer() if language == "en" else BasicTextNormalizer()
+        total[language] += len(truth := normalised(text).split())
+        wrong[language] += Levenshtein.distance(truth, normalised(" ".join(said)).split())
+    return {language: wrong[language] / total[language] for language in total}
+
+
+def mixed(bench: Bench) -> Iterator[Result]:
+    clips = [
+        (language, row["text"], decode_audio(str(bench.data / "speech" / language / row["file"]), SAMPLE_RATE))
+        for language in ("en", "fr", "es")
+        for row in bench.table(f"speech/{language}/transcripts.tsv")
+    ]
+    mixes = [
+        _errors_by_language(bench, f"mixed-{seed}", random.Random(seed).sample(clips, len(clips))) for seed in range(3)
+    ]
+    for language in ("en", "fr", "es"):
+        alone = _errors_by_language(bench, language, [clip for clip in clips if clip[0] == language])[language]
+        rates = [mix[language] for mix in mixes]
+        yield Result(
+            f"Word errors in `{language}`, in three mixes",
+            ", ".join(f"{rate:.1%}" for rate in rates),
+            f"alone: {alone:.1%}",
+            "3 points more",
+            max(rates) <= alone + 0.03,
+        )
