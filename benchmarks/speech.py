@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from faster_whisper import decode_audio
 from rapidfuzz.distance import Levenshtein
+from whisper import load_audio
 from whisper.normalizers import BasicTextNormalizer, EnglishTextNormalizer
 
 import hybrid
@@ -96,7 +96,7 @@ def _errors_by_language(bench: Bench, name: str, clips: list[tuple[str, str, np.
 
 def mixed(bench: Bench) -> Iterator[Result]:
     clips = [
-        (language, row["text"], decode_audio(str(bench.data / "speech" / language / row["file"]), SAMPLE_RATE))
+        (language, row["text"], load_audio(str(bench.data / "speech" / language / row["file"]), SAMPLE_RATE))
         for language in ("en", "fr", "es")
         for row in bench.table(f"speech/{language}/transcripts.tsv")
     ]
