@@ -32,6 +32,13 @@ def _pattern(wrong: str, any_case: bool) -> re.Pattern[str]:
     return re.compile("".join(pieces), re.IGNORECASE if any_case or text == text.lower() else 0)
 
 
+@lru_cache(4096)
+def _needle(wrong: str) -> str:
+    """Letters that any text with `wrong` in it has, once folded. An i has several capitals, and so is left out."""
+    runs = re.findall(rf"[{UNSPACED}]|[^\W{UNSPACED}iIİı]+", unicodedata.normalize("NFC", wrong))
+    return str(max(runs, key=len, default="")).casefold()
+
+
 class _Wording:
     """A transcript's words as one string."""
 
@@ -39,11 +46,14 @@ class _Wording:
         self.words = words
         texts = [unicodedata.normalize("NFC", word.text) for word in words]
         self.text, self.starts = " ".join(texts), [0, *accumulate(len(text) + 1 for text in texts)]
+        self._folded = self.text.casefold()
 
     def word_at(self, offset: int) -> int:
         return bisect.bisect_right(self.starts, offset) - 1
 
     def places(self, rule: Correction) -> list[re.Match[str]]:
+        if _needle(rule.wrong) not in self._folded:  # far quicker than the pattern
+            return []
         found = [one for one in _pattern(rule.wrong, rule.any_case).finditer(self.text) if self._stands_alone(one)]
         if rule.time is None:
             return found
@@ -59,6 +69,12 @@ class _Wording:
             (unspaced(place[0][0]) or _BEFORE.search(before))
             and (unspaced(place[0][-1]) or _AFTER.match(self.text, place.end()))
         )
+
+
+def may_hold(transcript: Transcript, wrong: str, rules: Iterable[Correction]) -> bool:
+    """False only if `wrong` is not in it, before or after `rules`."""
+    texts = [*(word.text for word in transcript.words), *(rule.right for rule in rules)]
+    return _needle(wrong) in unicodedata.normalize("NFC", " ".join(texts)).casefold()
 
 
 def times_of(transcript: Transcript, wrong: str) -> list[float]:
