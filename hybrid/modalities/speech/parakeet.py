@@ -1,7 +1,5 @@
 """NVIDIA's Parakeet TDT recogniser."""
 
-from collections.abc import Collection
-
 import numpy as np
 from tokenizers import Tokenizer
 
@@ -22,13 +20,9 @@ class Parakeet:
         self.model = Model("parakeet", name, runtime)
         self._tokenizer = Tokenizer.from_file(str(self.model.folder / "tokenizer.json"))
 
-    def transcribe(self, samples: np.ndarray, language: str, barred: Collection[str] = ()) -> Recognised:
-        """It cannot be told the language, but it can be kept from the `barred` words of another."""
-        pieces = (self._tokenizer.token_to_id(f"▁{form}") for word in barred for form in (word, word.title()))
+    def transcribe(self, samples: np.ndarray, language: str) -> Recognised:
         frames = self.model.network("encoder")(self._features(samples)[None])[0][0]
-        return words_of(
-            self._decode(frames, [piece for piece in pieces if piece is not None]), self._tokenizer, len(samples) / RATE
-        )
+        return words_of(self._decode(frames), self._tokenizer, len(samples) / RATE)
 
     def _features(self, samples: np.ndarray) -> np.ndarray:
         emphasised = np.append(samples[:1], samples[1:] - 0.97 * samples[:-1])
@@ -36,7 +30,7 @@ class Parakeet:
         features: np.ndarray = (mel - mel.mean(0)) / (mel.std(0, ddof=1) + 1e-5)
         return features.astype(np.float32)
 
-    def _decode(self, frames: np.ndarray, barred: list[int]) -> list[TimedToken]:
+    def _decode(self, frames: np.ndarray) -> list[TimedToken]:
         """Greedily, each step names a token, or a blank, and how many frames to move on. A guess gives none."""
         facts, step = self.model.facts, self.model.network("step")
         blank, lookahead = facts["blank"], facts["lookahead"]
@@ -47,9 +41,6 @@ class Parakeet:
         while at < len(frames):
             base = at
             advanced, logits, lengths = step(np.array([token]), state, padded[base : base + lookahead])
-            if barred:
-                logits = logits.copy()
-                logits[:, barred] = -np.inf
             while at < min(base + lookahead, len(frames)):
                 chosen = int(logits[at - base].argmax())
                 length = facts["durations"][lengths[at - base].argmax()]

@@ -5,7 +5,7 @@ track's main language, and Whisper is asked only where that went badly: a recogn
 falls silent, grows unsure, or writes that language's words.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain, groupby, pairwise
 from statistics import fmean
@@ -28,7 +28,7 @@ from hybrid.modalities.speech.whisper import Verdict, Whisper
 _LEAST_VOICE_A_WORD = 0.12  # seconds; with less, the words were made up from a noise
 _LEAST_MISSED = 1.0  # seconds of voice. Shorter ones between words are mostly breaths and hesitations.
 _UNSURE = {"parakeet": 0.7, "whisper": 0.4}
-_MOST_DOUBTS = _MOST_BARRINGS = 2
+_MOST_DOUBTS = 2
 _LEAST_WORDS_TO_TELL = 6  # a choice: fewer may be all names, or a quotation
 
 
@@ -78,15 +78,10 @@ class Listener:
                         missed.append(Missed(phrase, self._is_speech(phrase, verdicts)))
         return [said for attempt in attempts if attempt.recognised.words for said in self._said(attempt)], missed
 
-    def _attempt(
-        self, piece: Piece, language: str | None, source: str | None = None, barred: Collection[str] = ()
-    ) -> _Attempt:
+    def _attempt(self, piece: Piece, language: str | None, source: str | None = None) -> _Attempt:
         source = source or self._recognisers.name_for(language)
-        samples = self.sound.samples(piece)
-        if source == "parakeet":
-            recognised = self._recognisers.parakeet.transcribe(samples, language or "en", barred).later(piece.start)
-        else:
-            recognised = self._recognisers.whisper.transcribe(samples, language or "en").later(piece.start)
+        recogniser = self._recognisers.parakeet if source == "parakeet" else self._recognisers.whisper
+        recognised = recogniser.transcribe(self.sound.samples(piece), language or "en").later(piece.start)
         is_noise = piece.of(self.voice).sum(dtype=float) / 100 < _LEAST_VOICE_A_WORD * len(recognised.words)
         # Made to hear a language that it lacks, Parakeet spells out the sounds.
         is_beyond = source == "parakeet" and (language or "en") not in LANGUAGES and not self._options.language
@@ -128,20 +123,12 @@ class Listener:
         return _UNSURE[attempt.source] - fmean(chances[at] for at in inside)
 
     def _untranslated(self, attempt: _Attempt, verdicts: dict[Piece, Verdict]) -> _Attempt:
-        """Parakeet cannot be told the language, and on poor sound it may translate into English.
-
-        It keeps to the language once the small English words that led it off are barred.
-        """
+        """Parakeet cannot be told the language, and on poor sound it may translate into English."""
         if self._options.asr != "auto" or attempt.source != "parakeet" or attempt.language in (None, "en"):
             return attempt
-        barred: set[str] = set()
-        for _ in range(_MOST_BARRINGS):
-            english = _english_in(attempt)
-            if len(english) <= 2 or self._verdict(attempt.piece, verdicts).chance("en") >= 0.1:
-                return attempt
-            barred.update(english)
-            attempt = self._attempt(attempt.piece, attempt.language, "parakeet", barred)
-        if len(_english_in(attempt)) > max(2, 0.12 * len(attempt.recognised.words)):
+        english, words = stop_words("en") - stop_words(attempt.language), attempt.recognised.words
+        count = sum(word.text.lower().strip(".,?!") in english for word in words)
+        if count > max(2, 0.12 * len(words)) and self._verdict(attempt.piece, verdicts).chance("en") < 0.1:
             return self._attempt(attempt.piece, attempt.language, "whisper")
         return attempt
 
@@ -177,11 +164,6 @@ class Listener:
         # Parakeet changes language between two sentences without being told, and only its words show that.
         by_language = groupby(_sentences(words), key=partial(_language_of, expected=language))
         return [Said([*chain(*sentences)], written, attempt.source) for written, sentences in by_language]
-
-
-def _english_in(attempt: _Attempt) -> list[str]:
-    english = stop_words("en") - stop_words(attempt.language or "en")
-    return [text for word in attempt.recognised.words if (text := word.text.lower().strip(".,?!")) in english]
 
 
 def _sentences(words: list[Word]) -> Iterator[list[Word]]:
