@@ -51,4 +51,5 @@ def test_the_four_lines_under_the_music_of_a_trailer(tmp_path, data):
     assert [said(words, text).start for text in ("what", "i'm", "dangerous", "alone")] == pytest.approx(
         [12, 18, 37, 42], abs=1.3
     )
+    assert "someone." in [word.text for word in words]
     assert len(words) < 35
