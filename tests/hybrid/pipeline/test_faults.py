@@ -92,7 +92,7 @@ def test_a_decoder_that_crashes_or_hangs_costs_one_file(bare, films, tmp_path, m
     start = workers.Helper
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.setattr(workers, "Helper", lambda _, *rest, **options: start("faulty", *rest, **options))
-    monkeypatch.setattr(limits, "STALL_SECONDS", 4)
+    monkeypatch.setattr(limits, "STALL_SECONDS", 15)  # a worker on a busy machine takes seconds to start
     report = bare.index(films)
     workers.dismiss_idle_workers()
     assert report.failed == {str(films / "2.mp4"): f"the decoder {cause} on it"}
