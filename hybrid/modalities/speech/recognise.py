@@ -83,8 +83,9 @@ class Listener:
         recogniser = self._recognisers.parakeet if source == "parakeet" else self._recognisers.whisper
         recognised = recogniser.transcribe(self.sound.samples(piece), language or "en").later(piece.start)
         is_noise = piece.of(self.voice).sum(dtype=float) / 100 < _LEAST_VOICE_A_WORD * len(recognised.words)
-        # Made to hear a language that it lacks, Parakeet spells out the sounds.
-        is_beyond = source == "parakeet" and (language or "en") not in LANGUAGES and not self._options.language
+        # Made to hear a language that it lacks, Parakeet spells out the sounds. Where no language was
+        # found at all, it makes up sentences from music.
+        is_beyond = source == "parakeet" and language not in LANGUAGES and not self._options.language
         if is_noise or (is_beyond and fmean(recognised.chances or [0]) < _UNSURE[source]):
             recognised = Recognised([], [])
         return _Attempt(piece, language, source, recognised)

@@ -53,3 +53,8 @@ def test_the_four_lines_under_the_music_of_a_trailer(tmp_path, data):
     )
     assert "someone." in [word.text for word in words]
     assert len(words) < 35
+
+
+def test_no_words_are_made_up_over_a_films_music(tmp_path, data):
+    with hybrid.Library(tmp_path) as library:
+        assert library.transcript(data / "footage/big_buck_bunny.mp4") == []
