@@ -21,6 +21,7 @@ lazy from huggingface_hub import snapshot_download
 lazy from scenedetect import AdaptiveDetector, detect
 lazy from transformers import AutoImageProcessor, AutoModel, AutoTokenizer
 
+from hybrid.models.defaults import REVISIONS
 lazy from hybrid.models.networks.whisper import load_whisper
 lazy from hybrid.models.processor import compile_network
 
@@ -48,7 +49,10 @@ def _sound(path: str) -> Any:
 
 
 def _siglip() -> Any:
-    model, processor = AutoModel.from_pretrained(SIGLIP).eval(), AutoImageProcessor.from_pretrained(SIGLIP)
+    model, processor = (
+        AutoModel.from_pretrained(SIGLIP, revision=REVISIONS[SIGLIP]).eval(),
+        AutoImageProcessor.from_pretrained(SIGLIP, revision=REVISIONS[SIGLIP]),
+    )
 
     def embed(pictures: Iterable[Any]) -> None:
         pictures = iter(pictures)
@@ -60,7 +64,9 @@ def _siglip() -> Any:
 
 
 def _stock_whisper() -> Any:
-    model = load_whisper(Path(snapshot_download(WHISPER, local_files_only=True, allow_patterns=["*.json"])))
+    model = load_whisper(
+        Path(snapshot_download(WHISPER, revision=REVISIONS[WHISPER], local_files_only=True, allow_patterns=["*.json"]))
+    )
 
     return lambda path: model.transcribe(_sound(path), word_timestamps=True, fp16=False)["text"]
 
@@ -133,9 +139,11 @@ def faster_whisper(path: str, converted: str) -> list[str]:
 
 
 def embed_text(text: str) -> int:
-    tokens = AutoTokenizer.from_pretrained(SIGLIP)([text], padding="max_length", max_length=64, return_tensors="pt")
+    tokens = AutoTokenizer.from_pretrained(SIGLIP, revision=REVISIONS[SIGLIP])(
+        [text], padding="max_length", max_length=64, return_tensors="pt"
+    )
     with torch.inference_mode():
-        return len(AutoModel.from_pretrained(SIGLIP).get_text_features(**tokens))
+        return len(AutoModel.from_pretrained(SIGLIP, revision=REVISIONS[SIGLIP]).get_text_features(**tokens))
 
 
 if __name__ == "__main__":
