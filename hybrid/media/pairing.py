@@ -49,11 +49,10 @@ def pair(recordings: Iterable[str], subtitles: Iterable[str]) -> dict[str, list[
             # `Subs/2_English.srt` names no recording, and `Subs/Other film/2_English.srt` another one.
             cores = [_core(folders[1])] if folders[1:] and split_label(folders[1])[0] else main
         else:
-            cores = [
-                core
-                for core in (_core(stem), _core(bare), _core(stem.rpartition(".")[0] if label else bare))
-                if core in by_core
-            ][:1] or by_title[_core(bare)]
+            # `bare` loses a closing bracket before its label, as in `Talk [id].en-orig`.
+            before_label = stem.rpartition(".")[0] if label else bare
+            known = (core for core in map(_core, (stem, bare, before_label)) if core in by_core)
+            cores = [*known][:1] or by_title[_core(bare)]
         for owner in by_core.get(cores[0], ()) if len(cores) == 1 else ():
             (borrowed if owners else paired)[owner].append(path)
     # Zoom names a transcript after the sound file, and its video has the same words unless it has its own.
