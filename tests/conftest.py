@@ -94,3 +94,13 @@ def command(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def ordinary():
+    """What to put before a command so that permissions hold for it."""
+    # A user namespace with no mapping takes away the superuser's right to read anything.
+    ordinary = ["unshare", "--user"] if os.geteuid() == 0 else []
+    if subprocess.run([*ordinary, "true"]).returncode:
+        pytest.skip("user namespaces are not available")
+    return ordinary

@@ -141,11 +141,7 @@ def test_nothing_in_a_library_is_unpickled():
     assert not any("allow_pickle=True" in path.read_text("utf-8") for path in sources)
 
 
-def test_unreadable_files_and_folders_are_named_and_the_rest_is_indexed(command, films):
-    # A user namespace with no mapping takes away the superuser's right to read anything.
-    ordinary = ["unshare", "--user"] if os.geteuid() == 0 else []
-    if subprocess.run([*ordinary, "true"]).returncode:
-        pytest.skip("user namespaces are not available")
+def test_unreadable_files_and_folders_are_named_and_the_rest_is_indexed(command, films, ordinary):
     (films / "closed").mkdir()
     for name in ("closed", "1.mp4", "2.srt"):
         (films / name).chmod(0)

@@ -4,7 +4,6 @@ import contextlib
 import os
 import shutil
 import sqlite3
-import subprocess
 
 import pytest
 
@@ -148,10 +147,7 @@ def test_a_backup_is_whole_while_another_program_is_writing(bare, film, tmp_path
         assert_work_is_there(restored, film)
 
 
-def test_a_library_that_cannot_be_written_is_searched(bare, film, command):
-    ordinary = ["unshare", "--user"] if os.geteuid() == 0 else []
-    if subprocess.run([*ordinary, "true"]).returncode:
-        pytest.skip("user namespaces are not available")
+def test_a_library_that_cannot_be_written_is_searched(bare, film, command, ordinary):
     bare.close()
     for path in (bare.path, *bare.path.rglob("*")):
         path.chmod(0o555)
