@@ -11,7 +11,7 @@ from hybrid.modalities.picture.embeddings import embeddings
 from hybrid.scoring.frames import FrameTable
 
 _HANDICAP = 0.006  # a concept's short description is nearer to any picture than a query is
-_BACKGROUND_ALLOWANCE = 0.017  # chosen, not fitted
+_BACKGROUND_ALLOWANCE = 0.017
 SMALL_FAMILY = 4  # members for which a scan at each search is quick enough
 _CHANCE = 0.011  # what a family gains by luck alone, for each e-fold of members
 

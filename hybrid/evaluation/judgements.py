@@ -24,7 +24,7 @@ _RANGE_COLUMNS = {
     "end": ("stop", "to", "out"),
     "relevance": ("rel", "relevant", "judgement", "grade"),
 }
-# A range typed overruns a cut a little, which does not make the next shot relevant. Chosen, not fitted.
+# A typed range overruns a cut a little, which does not make the next shot relevant. Chosen, not fitted.
 _OVERRUN = 0.5
 _ROUNDING = 1e-3  # times are written to the millisecond
 

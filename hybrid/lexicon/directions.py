@@ -13,7 +13,7 @@ from hybrid.models.encoders import PictureEncoder
 
 _BANK_SHARPNESS = 50
 # On the margin's scale: where a description is as likely right as wrong, and how fast the odds change.
-# Chosen, not fitted; benchmarks/calibration.py derives them again.
+# benchmarks/calibration.py fits such a curve to other data.
 EVEN_MARGIN = -0.088
 STEEPNESS = 55.0
 

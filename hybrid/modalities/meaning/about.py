@@ -25,7 +25,7 @@ _SMALL_TALK = (
     "For thousands of years people have lived in this region, and much about it has never changed.",
     "Thank you all very much for coming. It was a great game and we are really happy with the result.",
 )
-# Chosen, not fitted; benchmarks/calibration.py derives them again.
+# benchmarks/calibration.py fits such a curve, to set beside this one.
 EVEN_LEAD = 0.105
 # Steep below a match, so that chatter adds nothing to other channels; gentle above, so that they can still lift it.
 STEEPNESS_BELOW, STEEPNESS_ABOVE = 45.0, 18.0

@@ -19,7 +19,7 @@ lazy from hybrid.pipeline.work import Work
 lazy from hybrid.scoring.channel import Channel
 lazy from indexes.vectors import encode
 
-_CONTEXT_SECONDS = 7.5  # chosen, not fitted
+_CONTEXT_SECONDS = 7.5
 
 
 class Pictures(FrameModality):

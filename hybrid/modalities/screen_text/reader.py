@@ -19,7 +19,7 @@ _MODELS = Path(rapidocr.__file__).parent / "models"
 _FIRST_PASS_SIDE = 448
 _LINE_HEIGHT = 48
 _MOST_LINES = 120
-_SURE = 0.8  # chosen, not fitted
+_SURE = 0.8
 
 
 # What stays left to right inside a line of Arabic.

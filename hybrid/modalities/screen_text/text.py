@@ -12,7 +12,7 @@ from hybrid.scoring.snapshot import Snapshot
 from hybrid.syntax.tree import PLAIN, Term
 from indexes.postings import Postings
 
-_WORTH_SHOWING = 0.3  # chosen, not fitted
+_WORTH_SHOWING = 0.3
 _LOOKALIKES = str.maketrans("015i8", "olslb")
 
 

@@ -12,7 +12,7 @@ from hybrid.modalities.shots.signals import Signals
 
 LONGEST_GRADUAL = 3.2  # seconds
 _NEIGHBOURS = 5
-_BLANK_CONTRAST = 2.5  # chosen, not fitted
+_BLANK_CONTRAST = 2.5
 
 
 class Change(IntEnum):

@@ -10,8 +10,8 @@ from hybrid.media.sound import SILENT_POWER, Piece, Sound
 from hybrid.modalities.speech.voice import VOICED, voiced_seconds
 
 _FAINTEST_VOICE = 0.12  # Silero's own threshold loses the lines of a film that are spoken under music
-_MARGIN = 70  # hundredths of a second; chosen on a film trailer, since the detector is late under music
-# Chosen: a breath, and the least voice from which Whisper names a language.
+_MARGIN = 70  # hundredths of a second; chosen on one film trailer
+# Chosen, not fitted: a breath, and the least voice from which Whisper names a language.
 _PAUSE, _PHRASE_SECONDS = 20, 1.5
 _LONGEST_WORD = 2.0  # seconds. Subtitles stretch their words over as long as a line is shown.
 

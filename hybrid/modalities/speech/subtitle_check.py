@@ -14,7 +14,7 @@ from hybrid.modalities.speech.recognisers import Recognisers
 from hybrid.modalities.speech.voice import BLOCK, voiced_seconds
 from hybrid.modalities.speech.whisper import Verdict
 
-# All chosen.
+# All chosen, not fitted.
 _MARGIN = 0.7  # seconds by which subtitles may be early or late
 _LEAST_VOICE = 1.5  # seconds. Subtitles leave out shorter calls and grunts.
 _SAMPLED_BLOCKS, _MOST_VERDICTS = 32, 6

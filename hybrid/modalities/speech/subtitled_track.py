@@ -15,7 +15,7 @@ from hybrid.modalities.speech.repeats import without_repeats
 from hybrid.modalities.speech.subtitle_check import subtitled
 from hybrid.modalities.speech.voice import VOICED
 
-# All chosen.
+# All chosen, not fitted.
 _PROBES = 3
 _SLACK = 6.0  # seconds by which a subtitle's words may be out of step
 # The share of heard terms that subtitles must have. They shorten what is said, and Whisper base mishears much.

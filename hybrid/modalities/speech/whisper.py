@@ -18,7 +18,7 @@ from hybrid.models.runtime import Model, Runtime
 
 _FRAME_SECONDS = 0.02  # the encoder's stride
 _OUR_NAMES = {"jw": "jv"}
-_DOUBTED = 0.8  # chosen; Whisper gives a piece in one language more than 0.95 nearly always
+_DOUBTED = 0.8  # a choice; Whisper gives a piece in one language more than 0.95 nearly always
 
 
 class Verdict(NamedTuple):

@@ -20,7 +20,7 @@ lazy from hybrid.scoring.snapshot import Snapshot
 
 _PHRASE_FLOOR = 0.8  # shots with the exact phrase score above this, and all others below
 _NEAR_TOKENS = 6
-_NEARNESS_SHARE = 0.3  # chosen, not fitted
+_NEARNESS_SHARE = 0.3
 _EXPANSION_TERMS = 15
 
 
