@@ -1,5 +1,3 @@
-import contextlib
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -56,9 +54,11 @@ def test_any_tree_prints_as_text_that_parses_to_it(first, rest):
 
 @given(scrambled)
 def test_any_text_is_a_query_that_prints_back_or_a_named_mistake(text):
-    with contextlib.suppress(hybrid.QueryError):
+    try:
         query = parse(text)
-        assert parse(str(query)) == query
+    except hybrid.QueryError:
+        return
+    assert parse(str(query)) == query
 
 
 @pytest.mark.parametrize(
