@@ -1,5 +1,6 @@
 """The `hybrid` command: its subcommands, and how their failures reach the user."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -75,6 +76,8 @@ def _routed(arguments: list[str]) -> list[str]:
 
 
 def main() -> None:
+    # Imports and large libraries make many lasting objects, which the collector would look through again and again.
+    gc.set_threshold(100_000)
     # Textual reads this as it is imported. At its usual 60, a key waits up to 17 ms to be drawn.
     os.environ.setdefault("TEXTUAL_FPS", "240")
     for stream in (sys.stdout, sys.stderr):

@@ -1,5 +1,6 @@
 """Which files lack a part."""
 
+import json
 from typing import NamedTuple
 
 from hybrid.pipeline.modality import Modality
@@ -16,9 +17,9 @@ class Gap(NamedTuple):
 
 def gap_in(database: Database, modality: Modality) -> Gap:
     gap = Gap([], [])
-    for file, info, facts in files_lacking(database, modality.name):
-        if not modality.applies(info):
+    for file, facts in files_lacking(database, modality.name, modality.kinds, with_sound=modality.needs_sound):
+        if facts is None:
             gap.beside_the_point.append(file)
-        elif modality.is_missed(facts):
+        elif modality.is_missed(json.loads(facts)):
             gap.missing.append(file)
     return gap

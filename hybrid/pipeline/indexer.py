@@ -21,7 +21,7 @@ from hybrid.pipeline.settling import settle
 from hybrid.pipeline.succession import succeed
 from hybrid.store.files import read_files
 from hybrid.store.parts import all_parts, drop_parts, read_parts
-from hybrid.store.recordings import read_failures, read_recordings, write_failures
+from hybrid.store.recordings import read_failures, read_recordings, with_predecessors, write_failures
 lazy from hybrid.pipeline.derive import current_indexes
 
 _COMMIT_SECONDS = 1.0
@@ -62,7 +62,7 @@ def index_paths(
     result.moved, result.unchanged = intake.moved, len(intake.paths) - len(plans)
     if plans:
         _Indexing(holdings, plans, result, report).run(machines)
-    waiting = {file for file, recording in read_recordings(holdings.database).items() if recording.predecessor}
+    waiting = with_predecessors(holdings.database)
     for arrival in intake.arrivals:
         if arrival.file in waiting and (note := succeed(holdings, arrival.file)):
             result.notes[arrival.path] = "; ".join(filter(None, [note, result.notes.get(arrival.path)]))

@@ -63,12 +63,13 @@ class Modality:
     finds: str
     version = 1
     kinds: tuple[str, ...] = ("video", "audio", "image", "subtitles")
+    needs_sound = False
     made_from = Inputs()
     options: tuple[Option, ...] = ()
     is_skippable = True
 
     def applies(self, info: MediaInfo) -> bool:
-        return info.kind in self.kinds
+        return info.kind in self.kinds and (info.has_sound or not self.needs_sound)
 
     def inputs(self, info: MediaInfo, options: Options) -> Inputs:
         return self.made_from

@@ -44,16 +44,18 @@ def plan(
 ) -> Plan:
     """A file option that is not named stays as the part, or else the file's latest part, was made with."""
     assert recording.info
-    named, earlier = wishes.options_for(arrival.path), [(part, json.loads(part.options)) for part in parts]
+    named, finished = wishes.options_for(arrival.path), {part.name: part for part in parts if part.state == "done"}
+    earlier = [(part.name, json.loads(part.options)) for part in parts if part.options != "{}"]
     steps, expected, recipes = list[Step](), dict[str, str](), dict[str, str]()
     for modality in holdings.modalities:
         if not modality.applies(recording.info):
             continue
-        name = modality.name
-        layers = [options for part, options in sorted(earlier, key=lambda pair: pair[0].name == name)]
+        name, done = modality.name, finished.get(modality.name)
+        if name in wishes.skip and not done:
+            continue
+        layers = [options for _, options in sorted(earlier, key=lambda pair: pair[0] == name)]
         options = own_options(modality, *layers, named, kept)
         recipe = recipe_of(modality, recording.info, options, recording.sources, expected)
-        done = next((part for part in parts if part.name == name and part.state == "done"), None)
         inputs = modality.inputs(recording.info, options)
         follows_a_step = any(step.modality.name in (*inputs.needs, *inputs.uses) for step in steps)
         is_right = done is not None and done.recipe == recipe

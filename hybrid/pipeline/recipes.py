@@ -33,5 +33,6 @@ def own_options(modality: Modality, *layers: Options) -> dict[str, object]:
     """The modality's defaults, overlaid with each of `layers`."""
     values = {option.name: option.default for option in modality.options}
     for layer in layers:
-        values |= {name: layer[name] for name in values if name in layer}
+        for name in values.keys() & layer.keys():
+            values[name] = layer[name]
     return values

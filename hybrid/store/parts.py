@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from hybrid.base.errors import HybridError
-from hybrid.base.records import MediaInfo, Problem
+from hybrid.base.records import Problem
 from hybrid.store.database import Database
 lazy from hybrid.formats.packing import unpack
 
@@ -45,15 +45,18 @@ def all_parts(database: Database) -> dict[int, list[PartRow]]:
     return by_file
 
 
-def files_lacking(database: Database, name: str) -> list[tuple[int, MediaInfo, dict[str, Any]]]:
-    """Each listed file that has no current part of this name, with what it is and its facts."""
-    rows = database.rows(
-        """SELECT id, info, facts FROM files WHERE revision
-        AND id NOT IN (SELECT file FROM parts WHERE name = ? AND current)
-        AND EXISTS (SELECT 1 FROM copies WHERE file = id)""",
-        name,
+def files_lacking(
+    database: Database, name: str, kinds: Sequence[str], *, with_sound: bool
+) -> list[tuple[int, str | None]]:
+    """Each listed file that has no current part of this name, with its facts as JSON if it is of the named sort."""
+    return database.rows(
+        """SELECT id, iif(
+            json_extract(info, '$.kind') IN (SELECT value FROM json_each(?))
+            AND (NOT ? OR json_extract(info, '$.has_sound')), facts, NULL
+        ) FROM files WHERE revision
+        AND id NOT IN (SELECT file FROM parts WHERE name = ? AND current) AND id IN (SELECT file FROM copies)""",
+        *(json.dumps(kinds), with_sound, name),
     )
-    return [(file, MediaInfo(**json.loads(info)), json.loads(facts)) for file, info, facts in rows]
 
 
 def begin_part(database: Database, file: int, name: str, recipe: str, options: str) -> int | None:

@@ -51,6 +51,10 @@ def read_recordings(database: Database, only: int | None = None) -> dict[int, Re
     }
 
 
+def with_predecessors(database: Database) -> set[int]:
+    return {file for (file,) in database.rows("SELECT id FROM files WHERE predecessor")}
+
+
 def new_recording(database: Database) -> int:
     """No number is ever used twice."""
     return database.write("INSERT INTO files DEFAULT VALUES")

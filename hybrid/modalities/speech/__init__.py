@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from hybrid.base.records import MediaInfo, Problem
+from hybrid.base.records import Problem
 from hybrid.modalities.language_option import LANGUAGE, named_language
 from hybrid.modalities.transcripts import read_transcripts, stretch_of
 from hybrid.models.defaults import default_model
@@ -32,9 +32,7 @@ class Speech(Modality):
         Option("parakeet_model", "NAME", "A Parakeet TDT model: a hub name or a folder.", scope="file"),
         Option("whisper_model", "NAME", "A Whisper model: a hub name or a folder.", scope="file"),
     )
-
-    def applies(self, info: MediaInfo) -> bool:
-        return info.has_sound
+    needs_sound = True
 
     def is_missed(self, facts: Mapping[str, Any]) -> bool:
         return not facts.get("words")
