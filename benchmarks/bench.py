@@ -62,6 +62,7 @@ def instruction_sets() -> list[str]:
 def timed(command: Sequence[object], repeats: int = 1, **environment: str) -> tuple[float, str]:
     """The median seconds of a whole process, and what it printed."""
     times = []
+    environment["PYTHONDONTWRITEBYTECODE"] = ""  # as for users; a container may compile every module at each start
     for _ in range(repeats):
         began = time.perf_counter()
         done = subprocess.run(list(map(str, command)), capture_output=True, text=True, env=os.environ | environment)
