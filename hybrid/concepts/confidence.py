@@ -10,6 +10,7 @@ from hybrid.lexicon.directions import EVEN_MARGIN, STEEPNESS, directions, pooled
 from hybrid.modalities.picture.embeddings import embeddings
 from hybrid.scoring.frames import FrameTable
 
+# Set by hand, not by a script. benchmarks/papers.py measures the outcome.
 _HANDICAP = 0.006  # a concept's short description is nearer to any picture than a query is
 _BACKGROUND_ALLOWANCE = 0.017
 SMALL_FAMILY = 4  # members for which a scan at each search is quick enough

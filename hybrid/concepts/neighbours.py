@@ -17,6 +17,7 @@ from hybrid.store.index_folder import clear
 from indexes.columns import DamagedIndexError
 from indexes.graph import Graph, build_graph
 
+# Set by hand, not by a script. benchmarks/scale.py measures the outcome.
 _DEEPEST = 300  # past this a scan is as quick
 _PROPOSED = (1500, 10)  # frames at least, and more for each shot that is wanted
 _NEIGHBOURING_SHOTS = 3  # scored too, so that hits merge as they would after a scan

@@ -18,6 +18,7 @@ from hybrid.scoring.snapshot import Snapshot
 from indexes.vectors import VectorTable, encode
 
 SELECTIONS = ("frequent", "robust", "random")
+# Set by hand, not by a script. benchmarks/papers.py measures the outcome.
 _SHARPNESS = 60
 _TRAINED_SCALE = 0.3  # what a described concept gets in a picture that plainly shows it
 _UNMEASURED_VALIDITY = 0.5  # the middle of its range

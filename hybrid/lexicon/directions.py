@@ -11,6 +11,7 @@ from hybrid.base.progress import Progress
 from hybrid.lexicon.concepts import shipped
 from hybrid.models.encoders import PictureEncoder
 
+# Set by hand, not by a script. benchmarks/search.py measures the outcome.
 _BANK_SHARPNESS = 50
 # On the margin's scale: where a description is as likely right as wrong, and how fast the odds change.
 # benchmarks/calibration.py fits such a curve to other data.

@@ -8,6 +8,7 @@ from hybrid.scoring.channel import Judged, Scoring, best_by_shot
 
 # Takes some judged rows and the rows to compare with them (None: all), and gives their likeness.
 type Kernel = Callable[[np.ndarray, np.ndarray | None], np.ndarray]
+# Set by hand, not by a script. benchmarks/photographs.py measures the outcome.
 UNWANTED = -0.3
 _ALL_UNWANTED = -0.7
 _NOISE = 0.4

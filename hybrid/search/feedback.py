@@ -8,6 +8,7 @@ from hybrid.scoring.snapshot import Snapshot
 from hybrid.search.channels import CHANNELS
 from hybrid.search.listing import Listing
 
+# Set by hand, not by a script. benchmarks/photographs.py measures the outcome.
 _PULL = 9.0  # log-odds for a shot just like a wanted one
 _NEIGHBOURS = 1000
 _MOST_EXAMPLES = 200

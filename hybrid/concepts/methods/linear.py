@@ -10,6 +10,7 @@ from hybrid.lexicon.directions import EVEN_MARGIN, STEEPNESS, directions, sigmoi
 from hybrid.modalities.picture.embeddings import embeddings
 from hybrid.scoring.frames import FrameTable
 
+# Set by hand, not by a script. benchmarks/photographs.py measures the outcome.
 _DIRECTION_FREEDOM = 40.0  # the prior variance of each weight
 _ASSUMED_WEIGHT = 3.0  # all the assumed negatives together count as this many, or as the positives do
 

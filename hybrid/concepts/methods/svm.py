@@ -16,6 +16,7 @@ from hybrid.modalities.descriptors.spaces import COMBINED
 from hybrid.scoring.frames import FrameTable
 
 _DESCRIPTOR_SETS = (COMBINED, ("correlogram", "edge"), ("correlogram", "cooccurrence"))
+# Training tries each pair of these, and keeps the best.
 _WIDTHS = (1.0, 3.0)  # the kernel's gamma, as a multiple of one over the mean squared distance
 _COSTS = (1.0, 10.0)
 

@@ -14,6 +14,7 @@ from hybrid.scoring.regression import pull_of_keyframes
 from hybrid.syntax.tree import Term
 
 DEFAULT_WEIGHTS = {"correlogram": 2.0, "edge": 1.0, "color": 0.5, "texture": 0.5}
+# Set by hand, not by a script. benchmarks/photographs.py measures the outcome.
 _EVEN_DISTANCE = 0.35  # squared; unrelated pictures are about 1 apart
 
 

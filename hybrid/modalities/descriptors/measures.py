@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+# The 166 colours are the paper's. The other sizes and steps are a choice.
 SIDE = 128
 COLOURS = 166
 CORRELOGRAM_DISTANCES = (1, 3, 5, 7)

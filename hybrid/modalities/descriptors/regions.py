@@ -6,6 +6,7 @@ import numpy as np
 from hybrid.base.records import Box
 
 WHOLE: Box = (0.0, 0.0, 1.0, 1.0)
+# A choice: regions are coarse, so few pixels do.
 _SIDE = 48
 
 

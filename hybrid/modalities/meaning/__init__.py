@@ -20,6 +20,7 @@ lazy from hybrid.pipeline.work import Work
 lazy from hybrid.scoring.channel import Channel
 lazy from indexes.vectors import encode
 
+# Set by hand, not by a script. benchmarks/search.py measures the outcome.
 PASSAGE_WORDS = 60
 _STRETCH_PASSAGES = 512
 

@@ -19,6 +19,7 @@ lazy from hybrid.pipeline.work import Work
 lazy from hybrid.scoring.channel import Channel
 lazy from indexes.vectors import encode
 
+# Set by hand, not by a script. benchmarks/search.py measures the outcome.
 _CONTEXT_SECONDS = 7.5
 
 

@@ -10,6 +10,7 @@ from hybrid.scoring.regression import pull_of_keyframes
 from hybrid.syntax.tree import Term
 
 # A description often covers more than one frame shows, so the seconds around a frame count too.
+# Set by hand, not by a script. benchmarks/search.py measures the outcome.
 _CONTEXT_SHARE = 0.35
 
 

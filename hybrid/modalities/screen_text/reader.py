@@ -16,6 +16,7 @@ from hybrid.models.processor import compile_network, openvino_core
 from hybrid.models.runtime import Runtime
 
 _MODELS = Path(rapidocr.__file__).parent / "models"
+# A line's height is the reading model's own. The rest were set by hand, and no benchmark measures them.
 _FIRST_PASS_SIDE = 448
 _LINE_HEIGHT = 48
 _MOST_LINES = 120

@@ -12,6 +12,7 @@ from hybrid.scoring.snapshot import Snapshot
 from hybrid.syntax.tree import PLAIN, Term
 from indexes.postings import Postings
 
+# Set by hand, at the least claim that spoken words have to a hit's snippet.
 _WORTH_SHOWING = 0.3
 _LOOKALIKES = str.maketrans("015i8", "olslb")
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from hybrid.modalities.shots.signals import Signals
 
+# Set by hand, not by a script. benchmarks/shots.py measures the outcome.
 LONGEST_GRADUAL = 3.2  # seconds
 _NEIGHBOURS = 5
 _BLANK_CONTRAST = 2.5

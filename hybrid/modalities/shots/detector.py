@@ -9,6 +9,7 @@ from hybrid.modalities.shots.changes import LONGEST_GRADUAL, Change, label_chang
 from hybrid.modalities.shots.reference import Reference
 from hybrid.modalities.shots.signals import Signals
 
+# Set by hand, not by a script. benchmarks/shots.py measures the outcome.
 _BLOCK_SECONDS = 8.0
 _MOST_FRAMES_HELD = 1500
 _LONGEST_BLANK = 3.0  # a longer blank screen is a shot of its own

@@ -9,6 +9,7 @@ import numpy as np
 
 from hybrid.modalities.shots.detector import BoundarySource
 
+# Set by hand, not by a script. benchmarks/search.py measures the outcome.
 SPACING = 3.0  # seconds between the kept frames of a long shot
 _CANDIDATE_SPACING = 0.5  # seconds; a choice
 _SAME_PIXEL = 14

@@ -21,6 +21,7 @@ from hybrid.modalities.shots.sampler import Candidate, Sampler
 from hybrid.pipeline.modality import Bookmark
 from hybrid.pipeline.work import Work
 
+# Set by hand, not by a script. benchmarks/indexing.py measures the outcome.
 _PIXELS_AHEAD = 12_000_000
 _PIXELS_A_THREAD = 300_000  # with fewer, a decoder's threads spend more on waiting for each other than they save
 # A bookmark takes a moment to write, so one is set only after both this much of the recording and of the clock.

@@ -8,6 +8,7 @@ import numpy as np
 from hybrid.media.frames import TINY
 
 WIDTH, HEIGHT = TINY
+# Set by hand, not by a script. benchmarks/shots.py measures the outcome.
 _REACH = 4
 _BLOCK = (6, 8)
 

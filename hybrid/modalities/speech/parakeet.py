@@ -10,6 +10,7 @@ from hybrid.models.runtime import Model, Runtime
 LANGUAGES = frozenset("bg cs da de el en es et fi fr hr hu it lt lv mt nl pl pt ro ru sk sl sv uk".split())
 _FRAME_SECONDS = 0.08  # the encoder's stride
 _MOST_TOKENS_IN_A_FRAME = 10
+# Set by hand, on films in which music had been heard as words.
 _LEAST_SURE = 0.3  # the mean chance of a piece's tokens; speech is far above it, and a word made of a noise below
 
 

@@ -9,6 +9,7 @@ from hybrid.base.records import Word
 from hybrid.media.sound import SILENT_POWER, Piece, Sound
 from hybrid.modalities.speech.voice import VOICED, voiced_seconds
 
+# Set by hand.
 _FAINTEST_VOICE = 0.12  # Silero's own threshold loses the lines of a film that are spoken under music
 _MARGIN = 70  # hundredths of a second; chosen on one film trailer
 # Chosen, not fitted: a breath, and the least voice from which Whisper names a language.

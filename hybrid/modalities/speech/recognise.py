@@ -25,6 +25,7 @@ from hybrid.modalities.speech.tokens import Recognised
 from hybrid.modalities.speech.voice import voiced_seconds
 from hybrid.modalities.speech.whisper import Verdict, Whisper
 
+# Set by hand, not by a script. benchmarks/speech.py measures the outcome.
 _LEAST_VOICE_A_WORD = 0.12  # seconds; with less, the words were made up from a noise
 _LEAST_MISSED = 1.0  # seconds of voice. Shorter ones between words are mostly breaths and hesitations.
 _UNSURE = {"parakeet": 0.7, "whisper": 0.4}

@@ -18,6 +18,7 @@ from indexes.okapi import Okapi, holders, idf
 from indexes.postings import find_run
 lazy from hybrid.scoring.snapshot import Snapshot
 
+# Set by hand, not by a script. benchmarks/search.py measures the outcome.
 _PHRASE_FLOOR = 0.8  # shots with the exact phrase score above this, and all others below
 _NEAR_TOKENS = 6
 _NEARNESS_SHARE = 0.3
