@@ -15,6 +15,7 @@ class Word(NamedTuple):
     start: float
     end: float
     text: str
+    speaker: str | None = None
 
 
 class Problem(NamedTuple):
@@ -80,11 +81,11 @@ class Transcript:
 
 @dataclass(frozen=True)
 class Hit:
-    """A moment. `time` is its best matching instant, and `marks` are the matching spans of `snippet`.
+    """A moment: from `start` to `end` is the stretch that matched, and `time` is its best instant.
 
-    `match` is False for a shot that is only the nearest thing found. `words` is when the matching
-    words are said, and `reasons` says what each channel found. `track` is the sound track that it was heard on,
-    from 1, or None for the default one.
+    `match` is False for one that is only the nearest thing found. `marks` are the matching spans of `snippet`, `words`
+    is when those are said, and `reasons` says what each channel found. `track` is the sound track that it was heard
+    on, from 1, or None for the default one.
     """
 
     rank: int
@@ -108,7 +109,7 @@ class Hit:
 
 @dataclass(frozen=True)
 class Clip:
-    """`time` is the instant that stands for it, and `file` its recording's id in the library."""
+    """A moment that was chosen. Its fields are a `Hit`'s, and `note` is what someone wrote about it."""
 
     path: str
     start: float
@@ -117,3 +118,12 @@ class Clip:
     snippet: str = ""
     file: int = 0
     track: int | None = None
+    words: tuple[float, float] | None = None
+    note: str = ""
+
+    @classmethod
+    def of(cls, moment: Hit | Clip) -> Clip:
+        if isinstance(moment, Clip):
+            return moment
+        place = (moment.path, moment.start, moment.end, moment.time)
+        return cls(*place, moment.snippet, moment.file, moment.track, moment.words)

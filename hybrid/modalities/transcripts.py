@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 lazy import numpy as np
 
@@ -13,13 +14,15 @@ lazy from hybrid.pipeline.findings import Findings
 
 def stretch_of(transcripts: Iterable[Transcript], translations: Sequence[int] = ()) -> Stretch:
     """`translations` are the places of the subtitles that proved not to be what is said."""
-    facts, times = [], []
+    facts, times = list[dict[str, object]](), []
     for one in (one for one in transcripts if one.words):
         texts = [word.text for word in one.words]
         language = one.language or guess_language(texts)
         facts.append(
             {"texts": texts, "language": language, "source": one.source, "track": one.track, "spoken": one.spoken}
         )
+        if any(word.speaker for word in one.words):
+            facts[-1]["speakers"] = [word.speaker for word in one.words]
         times += [word[:2] for word in one.words]
     return Stretch({"transcripts": facts, "translations": list(translations)}, {"times": np.array(times, np.float64)})
 
@@ -29,7 +32,8 @@ def read_transcripts(findings: Findings, part: str) -> list[Transcript]:
     for facts, arrays in findings.read(part):
         times = iter(arrays["times"].tolist())
         for one in facts["transcripts"]:
-            words = [Word(start, end, text) for text, (start, end) in zip(one["texts"], times, strict=False)]
+            said = zip(one["texts"], times, one.get("speakers", repeat(None)), strict=False)
+            words = [Word(start, end, text, speaker) for text, (start, end), speaker in said]
             transcripts.append(Transcript(words, one["language"], one["source"], None, one["track"], one["spoken"]))
     return transcripts
 

@@ -18,6 +18,7 @@ class Event(NamedTuple):
     effect: str
     text: str
     is_comment: bool = False
+    actor: str = ""
 
 
 def script_events(script: str) -> Iterator[Event]:
@@ -30,7 +31,8 @@ def script_events(script: str) -> Iterator[Event]:
             cells = dict(zip(columns, rest.strip().split(",", len(columns) - 1), strict=False))
             start, end = (_seconds(cells.get(name, "")) for name in ("start", "end"))
             if start is not None and end is not None:
-                yield Event(start, end, cells.get("effect", "").strip(), cells.get("text", ""), kind == "comment")
+                effect, actor = cells.get("effect", "").strip(), cells.get("name", cells.get("actor", "")).strip()
+                yield Event(start, end, effect, cells.get("text", ""), kind == "comment", actor)
             elif kind == "dialogue" and "text" in cells:
                 raise MediaError(f"a subtitle line is malformed: {line.strip()[:60]}")
 
@@ -42,15 +44,15 @@ def _seconds(stamp: str) -> float | None:
 
 def decoded_event(start: float, end: float, line: bytes) -> Event:
     """A decoder's line has no times, and eight columns before its text."""
-    *_, effect, text = ["", *line.decode(errors="replace").split(",", 8)]
-    return Event(start, end, effect, text)
+    *cells, effect, text = ["", *line.decode(errors="replace").split(",", 8)]
+    return Event(start, end, effect, text, actor=cells[4].strip() if len(cells) == 8 else "")
 
 
 def event_cues(events: list[Event]) -> list[Cue]:
     # Aegisub turns a karaoke line into many `fx` lines for each syllable, and keeps the line as a comment.
     sung = [event for event in events if event.is_comment and event.effect == "karaoke"]
     shown = [event for event in events if not event.is_comment and not (sung and event.effect == "fx")]
-    return [Cue(event.start, event.end, "".join(_pieces(event))) for event in shown + sung]
+    return [Cue(event.start, event.end, "".join(_pieces(event)), event.actor or None) for event in shown + sung]
 
 
 def _pieces(event: Event) -> Iterator[str]:

@@ -116,7 +116,7 @@ def _placed(
     duration = max(info.duration, real_end())  # a header's length may be a guess
     origin = origin_of(words, duration, info.timecode, float(Fraction(info.frame_rate or 25)))
     inside = [
-        Word(round(max(word.start - origin, 0), 3), round(max(word.end - origin, 0), 3), word.text)
+        word._replace(start=round(max(word.start - origin, 0), 3), end=round(max(word.end - origin, 0), 3))
         for word in words
         if -1 <= word.start - origin <= latest_time(duration)
     ]

@@ -18,6 +18,7 @@ _TAGS = "b|i|u|s|c|v|lang|ruby|font|span|em|strong|mark|p"
 _MARKUP = re.compile(rf"(<r[tp]\b[^<>]*>[^<]*|</?(?:{_TAGS}|r[tp])(?:[. ][^<>]*)?>|\{{\\[^{{}}]*\}})", re.IGNORECASE)
 _WORD = re.compile(rf"[{UNSPACED}]{{1,6}}[^\w\s]*|[^\s{UNSPACED}]+")
 _LETTERS = re.compile(rf"[^\s{UNSPACED}]*")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _SPEAKER = re.compile(r"\s*([^\W\d][^:\n!?<>]{0,60}|\[SPEAKER_\d+\]): ")
 # Seconds, by judgement: cues this near follow on from each other, and one this brief cannot be read.
 _TOUCHING, _FLICKER = 0.05, 0.1
@@ -30,18 +31,32 @@ def plain_text(text: str) -> str:
 def words_of_cues(cues: Iterable[Cue]) -> list[Word]:
     """Words in reading order."""
     # Styled subtitles draw one line several times over, for its outline and shadow.
-    distinct = {(cue.start, cue.end, plain_text(cue.text)): cue for cue in map(_mended, cues)}
+    distinct = {(cue.start, cue.end, plain_text(cue.text)): cue for whole in cues for cue in _by_voice(_mended(whole))}
     ordered = sorted((cue for (*_, text), cue in distinct.items() if text), key=lambda cue: cue.start)
     runs = (list(run) for _, run in groupby(ordered, lambda cue: plain_text(cue.text)))
     bare = [cue._replace(text=_MARKUP.sub("", cue.text)) for run in runs for cue in _highlighted_parts(run)]
-    return [word for cue in _new_parts(_without_speakers(bare)) for word in _spread(cue)]
+    return [word for cue in _new_parts(_with_named_speakers(bare)) for word in _spread(cue)]
 
 
 def _mended(cue: Cue) -> Cue:
     if not 0 <= cue.start <= RECORDING_SECONDS:
         raise MediaError(f"a subtitle's time is past the limit of {RECORDING_SECONDS // 3600} hours")
     end = cue.end if cue.start <= cue.end <= RECORDING_SECONDS else cue.start + 2
-    return Cue(cue.start, end, re.sub(r"<br ?/?>", "\n", cue.text))
+    return cue._replace(end=end, text=re.sub(r"<br ?/?>", "\n", cue.text))
+
+
+def _by_voice(cue: Cue) -> Iterator[Cue]:
+    """A WebVTT cue may hold the lines of several people, who share its time by the length of each."""
+    first, *rest = _VOICE.split(cue.text)
+    names = (" ".join(html.unescape(name).split()) or None for name in rest[::2])
+    turns = [(cue.speaker, first), *zip(names, rest[1::2], strict=True)]
+    if not rest:
+        yield cue
+        return
+    lengths = [len(plain_text(text)) for _, text in turns]
+    pace, at = (cue.end - cue.start) / max(sum(lengths), 1), cue.start
+    for (speaker, text), length in zip(turns, lengths, strict=True):
+        yield Cue(at, at := at + pace * length, text, speaker)
 
 
 def _marks(text: str) -> set[tuple[int, str]]:
@@ -79,13 +94,16 @@ def _highlighted_parts(run: list[Cue]) -> list[Cue]:
     return [*parts, run[-1]._replace(text=line[done:])]
 
 
-def _without_speakers(cues: list[Cue]) -> list[Cue]:
+def _with_named_speakers(cues: list[Cue]) -> list[Cue]:
     """A meeting's transcript begins nearly every cue with one of a few names, which nobody said."""
     tags = [_SPEAKER.match(cue.text) for cue in cues]
     names = [tag[1] for tag in tags if tag]
     if len(names) < max(3, 0.8 * len(cues)) or len(set(names)) > 0.7 * len(names):
         return cues
-    return [cue._replace(text=cue.text[tag.end() :]) if tag else cue for cue, tag in zip(cues, tags, strict=True)]
+    return [
+        cue._replace(text=cue.text[tag.end() :], speaker=tag[1].strip("[]")) if tag else cue
+        for cue, tag in zip(cues, tags, strict=True)
+    ]
 
 
 def _new_parts(cues: list[Cue]) -> Iterator[Cue]:
@@ -132,4 +150,4 @@ def _spread(cue: Cue) -> Iterator[Word]:
         words = [word for word in _WORD.findall(html.unescape(part)) if word.strip(">-♪")]
         pace, at = (end - start) / max(sum(len(word) + 1 for word in words), 1), start
         for word in words:
-            yield Word(round(at, 3), round(at := at + pace * (len(word) + 1), 3), word)
+            yield Word(round(at, 3), round(at := at + pace * (len(word) + 1), 3), word, cue.speaker)

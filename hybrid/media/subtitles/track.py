@@ -10,6 +10,7 @@ class Cue(NamedTuple):
     start: float
     end: float
     text: str
+    speaker: str | None = None
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,8 @@ def corrected(transcript: Transcript, rules: Iterable[Correction]) -> tuple[Tran
                 texts, start = text.split(), words[first].start
                 pace = (words[stop - 1].end - start) / len(texts)
                 words[first:stop] = [
-                    Word(start + at * pace, start + (at + 1) * pace, one) for at, one in enumerate(texts)
+                    Word(start + at * pace, start + (at + 1) * pace, one, words[first].speaker)
+                    for at, one in enumerate(texts)
                 ]
                 if lemmas:
                     lemmas[first:stop] = [""] * len(texts)
