@@ -93,14 +93,14 @@ def _size(stamp: str) -> int:
 
 def _digests(paths: list[str], stamps: dict[str, str], failures: dict[str, str], report: Report) -> dict[str, str]:
     digests, done, total = {}, 0, sum(_size(stamps[path]) for path in paths)
-    threads = ThreadPoolExecutor(4)
+    threads, task = ThreadPoolExecutor(4), f"Reading {len(paths):,} {'file' if len(paths) == 1 else 'files'}"
     try:
         for path, reading in [(path, threads.submit(digest_of, path)) for path in paths]:
             try:
                 digests[path] = reading.result()
             except OSError as error:
                 failures[path] = error.strerror or "cannot be read"
-            report(Progress("Reading", done := done + _size(stamps[path]), total, "bytes", path))
+            report(Progress(task, done := done + _size(stamps[path]), total, "bytes", path))
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
     return digests

@@ -1,7 +1,7 @@
 """The one contract of every channel: given a term and the candidate shots, return scores."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -30,6 +30,20 @@ class Scoring:
         return np.flatnonzero(self.candidates) if few else None
 
 
+class Span(NamedTuple):
+    """The seconds of a recording that matched, with the best instant. `words` is when the words asked for are said."""
+
+    start: float
+    end: float
+    time: float
+    words: tuple[float, float] | None = None
+
+    def covering(self, others: Iterable[Span]) -> Span:
+        every = [self, *others]
+        words = next((span.words for span in every if span.words), None)
+        return Span(min(span.start for span in every), max(span.end for span in every), self.time, words)
+
+
 @dataclass
 class Evidence:
     """A score from 0 to 1 for every shot.
@@ -37,7 +51,8 @@ class Evidence:
     `listed` are the shots that the term returns (None: all), and `matches` those that match (None: at
     0.5 or more). `locate` gives the best instant in each of some shots, NaN where there is none.
     `explain` says why a shot scored; `marks` says whether a spoken word is one that was asked for.
-    `reads` names the parts that it looked at, where they are not its channel's.
+    `reads` names the parts that it looked at, where they are not its channel's. `spans` gives what matched in or
+    across a shot, the best first; with none, that is the whole shot. `quoted` are the shots that hold the very words.
     """
 
     score: np.ndarray
@@ -50,9 +65,18 @@ class Evidence:
     parts: Sequence[Evidence] = ()
     channel: Channel | None = None
     reads: tuple[str, ...] | None = None
+    spans: Callable[[int], list[Span]] | None = None
+    quoted: np.ndarray | None = None
 
     def matching(self) -> np.ndarray:
         return self.score >= MATCH if self.matches is None else self.matches
+
+    def matches_at(self, row: int) -> bool:
+        return bool(self.score[row] >= MATCH if self.matches is None else self.matches[row])
+
+    def terms(self) -> list[Evidence]:
+        """That of each term as it was written, so with plain text as one."""
+        return [self] if self.channel else [term for part in self.parts for term in part.terms()]
 
     def leaves(self) -> list[Evidence]:
         return [leaf for part in self.parts for leaf in part.leaves()] if self.parts else [self]
@@ -76,7 +100,6 @@ class Snippet(NamedTuple):
     text: str
     claim: float
     marks: tuple[tuple[int, int], ...] = ()
-    words: tuple[float, float] | None = None
     track: int | None = None
 
 
@@ -86,7 +109,7 @@ class Channel:
 
     `side` is what it finds shots by, such as speech or picture; one that has a side and takes text serves plain text.
     After a query has found shots by a side, the `feedback` of that side's channels says how like the judged ones
-    each shot is. `options` is None for a channel that checks its own.
+    each shot is. `options` is None for a channel that checks its own. `label` tells people how a hit was found.
     """
 
     name: str
@@ -100,6 +123,7 @@ class Channel:
     snippet: Callable[[Snapshot, Moment], Snippet | None] | None = None
     is_filter: bool = False
     has_graph: bool = False
+    label: str = "picture"
     runs_aside: bool = False  # its work needs little Python, so that other channels can run meanwhile
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from hybrid.base.errors import HybridError
-from hybrid.base.records import Hit
+from hybrid.base.records import Clip, Hit
 from hybrid.scoring.frames import FrameTable, Memo
 from hybrid.scoring.stored_frames import StoredFrames
 from hybrid.store.database import Database
@@ -22,6 +22,7 @@ lazy from hybrid.store.lexicon import read_lexicon
 
 # Gives the frames of a file outside the library: of its path or a clip of it, with the named parts.
 type Examine = Callable[[str, tuple[float, float] | None, Collection[str]], FrameTable]
+_FRAME_LEAD = 1.5  # seconds; half of the usual time between kept frames
 _SHOT_ID = re.compile(r"shot([1-9]\d{0,8})_([1-9]\d{0,8})", re.ASCII)
 
 
@@ -124,6 +125,21 @@ class Snapshot(Memo):
     def frame_rows(self, rows: np.ndarray) -> np.ndarray:
         """The frames of some shots."""
         return members(self.frames.shot, rows)
+
+    def frame_standing_for(self, file: int, time: float) -> float:
+        """The time of a kept frame in the shot that shows then. One stands for what follows it, and a little before."""
+        times = self.frames.time[self.frame_rows(np.array(self.rows_between(file, time, time)))]
+        if not len(times):
+            return time
+        at = max(int(times.searchsorted(time + 1e-3)) - 1, 0)
+        is_next_nearer = at + 1 < len(times) and times[at + 1] - time < min(time - times[at], _FRAME_LEAD)
+        return float(times[at + is_next_nearer])
+
+    def frame_inside(self, moment: Hit | Clip) -> float:
+        """The time of a kept frame, or where none lies inside, the moment's middle."""
+        times = self.frames.time[self.frame_rows(np.array(self.rows_between(moment.file, moment.start, moment.end)))]
+        times = times[(moment.start <= times) & (times < moment.end)]
+        return float(times[np.abs(times - moment.time).argmin()]) if len(times) else (moment.start + moment.end) / 2
 
     def hits(self, rows: Iterable[int], scores: Iterable[float]) -> list[Hit]:
         """Shots that no query found, as hits in the given order."""

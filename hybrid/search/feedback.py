@@ -51,4 +51,6 @@ def with_feedback(snapshot: Snapshot, base: Listing, judged: Judged, *, exact: b
     return Listing(kept, score, score >= MATCH, (*base.evidence, evidence), sequels=base.sequels)
 
 
-_FEEDBACK = Channel("feedback", "likeness to the shots marked more and less", lambda scoring, term: nothing(scoring))
+_FEEDBACK = Channel(
+    "feedback", "likeness to the shots marked more and less", lambda scoring, term: nothing(scoring), label=""
+)

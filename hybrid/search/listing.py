@@ -1,6 +1,7 @@
 """A list of shots between two stages."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -42,3 +43,12 @@ class Listing:
         """Rows by score, then in file and time order."""
         rows = leaders(self.score, count, self.kept)
         return rows[np.lexsort((snapshot.file[rows], -self.score[rows]))[:count]]
+
+    def in_order(self, snapshot: Snapshot) -> Iterator[int]:
+        """Every row as `best` orders them, but with those that match first. It sorts only as far as it is read."""
+        for kept in (self.kept & self.matches, self.kept & ~self.matches):
+            some, done, total = replace(self, kept=kept), 0, np.count_nonzero(kept)
+            while done < total:
+                rows = some.best(snapshot, max(4 * done, 256)).tolist()
+                yield from rows[done:]
+                done = len(rows)

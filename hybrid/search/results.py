@@ -1,46 +1,42 @@
 """From a scored list of shots to hits, made only as far down as someone looks."""
 
-from collections import Counter
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from hybrid.base.records import Hit
-from hybrid.scoring.channel import Moment, Snippet
+from hybrid.scoring.channel import Moment, Snippet, Span
 from hybrid.scoring.snapshot import Snapshot
 from hybrid.search.channels import CHANNELS
 from hybrid.search.gaps import notes_on
 from hybrid.search.listing import Listing
 from hybrid.search.moments import instants
 from hybrid.search.runner import StageReport
+from hybrid.search.selection import Selected, Selection
+from hybrid.search.spans import spans_at
 from hybrid.syntax.tree import Query
 
-_SAME_MOMENT = 0.8  # a neighbour joins a hit if it scores this share of it
-_LONGEST_MOMENT = 45.0  # a choice: longer hits are slow to judge
 _WORTH_NAMING = 0.005  # less would be shown as 0.00
 
 
 class Results:
-    """A query's whole ranking. `count` is the number of shots in it, before any are merged."""
+    """A query's whole ranking. `count` is the number of shots in it."""
 
     def __init__(
         self,
         query: Query,
         snapshot: Snapshot,
-        listing: Listing,
+        listings: list[Listing],
         stages: list[StageReport],
         *,
         merge: bool,
         per_file: int | None,
     ) -> None:
         self.query, self.stages, self.count = query, stages, stages[-1].count
-        self._snapshot, self._listing, self._per_file = snapshot, listing, per_file
-        self._merge = merge and self.is_ranked
-        self._moments: list[tuple[int, int, int]] = []
-        self._claimed: set[int] = set()
-        self._in_file: Counter[int] = Counter()
-        self._ranked: list[int] = []
-        self._read = 0
+        listing = listings[-1]
+        self._snapshot, self._listing = snapshot, listing
+        self._selections = [Selection(snapshot, one, whole_shots=not merge, per_file=per_file) for one in listings]
         parts = [*listing.evidence, *(sequel.evidence for sequel in listing.sequels)]
         self._markers = [leaf.marks for part in parts for leaf in part.leaves() if leaf.marks]
 
@@ -53,6 +49,10 @@ class Results:
     def matches(self) -> int:
         """How many shots match. With none, the hits are only the nearest things."""
         return int(np.count_nonzero(self._listing.kept & self._listing.matches))
+
+    def count_matches(self, most: int | None = None, stage: int = -1) -> int:
+        """How many hits match, in the end or after a stage. They come first. Counting may stop just past `most`."""
+        return self._selections[stage].count_matches(most)
 
     @property
     def is_ranked(self) -> bool:
@@ -70,50 +70,27 @@ class Results:
         rows = (row for row in snapshot.rows_of.get(file, ()) if listing.kept[row] and listing.matches[row])
         return [(float(snapshot.start[row]), float(snapshot.end[row]), float(listing.score[row])) for row in rows]
 
-    def reach(self, count: int) -> int:
-        """How many hits there are, counting no further than `count`."""
-        while len(self._moments) < count and self._read < self.count:
-            if self._read == len(self._ranked):
-                self._ranked = self._listing.best(self._snapshot, max(4 * self._read, 4 * count, 100)).tolist()
-            row, self._read = self._ranked[self._read], self._read + 1
-            file = int(self._snapshot.file[row])
-            if row not in self._claimed and self._in_file[file] != self._per_file:
-                self._in_file[file] += 1
-                self._moments.append((row, *self._moment(row)))
-        return min(len(self._moments), count)
-
-    def _moment(self, row: int) -> tuple[int, int]:
-        """The first and last row of the moment whose best shot is `row`."""
-        snapshot, listing = self._snapshot, self._listing
-        own, first, last = snapshot.rows_of[int(snapshot.file[row])], row, row
-        while self._merge:
-            joining = [
-                near
-                for near in (first - 1, last + 1)
-                if near in own
-                and near not in self._claimed
-                and listing.kept[near]
-                and listing.matches[near] == listing.matches[row]
-                and listing.score[near] >= _SAME_MOMENT * listing.score[row] > 0
-                and snapshot.end[max(last, near)] - snapshot.start[min(first, near)] <= _LONGEST_MOMENT
-            ]
-            if not joining:
-                break
-            near = max(joining, key=lambda near: listing.score[near])
-            first, last = min(first, near), max(last, near)
-        self._claimed.update(range(first, last + 1))
-        return first, max([last, *(int(sequel.rows[row]) for sequel in listing.sequels)])
+    def hits_in(self, file: int) -> list[Hit]:
+        """One file's matches, in the order of time."""
+        own = replace(self._listing, kept=self._listing.kept & self._listing.matches & self._snapshot.mask_of([file]))
+        found = Selection(self._snapshot, own, whole_shots=False, per_file=None).take(None)
+        return [self._hit(rank, *one) for rank, one in enumerate(sorted(found, key=lambda one: one.span.start), 1)]
 
     def hits(self, limit: int | None = None, offset: int = 0) -> list[Hit]:
-        stop = self.reach(self.count if limit is None else offset + limit)
-        moments = self._moments[offset:stop]
-        times, _ = instants(self._snapshot, self._listing.evidence, np.array([row for row, _, _ in moments], int))
+        chosen = self._selections[-1].take(limit, offset)
+        if self._selections[-1].whole_shots and self.is_ranked:
+            chosen = self._with_best_instants(chosen)
+        return [self._hit(rank, *one) for rank, one in enumerate(chosen, offset + 1)]
+
+    def _with_best_instants(self, shots: list[Selected]) -> list[Selected]:
+        snapshot, listing = self._snapshot, self._listing
+        times, _ = instants(snapshot, listing.evidence, np.array([row for row, _ in shots], int))
         return [
-            self._hit(rank, *moment, time)
-            for rank, (moment, time) in enumerate(zip(moments, times.tolist(), strict=True), offset + 1)
+            Selected(row, span._replace(time=time, words=spans_at(snapshot, listing, row)[0].words))
+            for (row, span), time in zip(shots, times.tolist(), strict=True)
         ]
 
-    def _hit(self, rank: int, row: int, first: int, last: int, time: float) -> Hit:
+    def _hit(self, rank: int, row: int, span: Span) -> Hit:
         snapshot, listing = self._snapshot, self._listing
         found = [(leaf, row) for part in listing.evidence for leaf in part.leaves()]
         found += [
@@ -134,15 +111,10 @@ class Results:
                 channels[name] = round(score, 4)
                 if leaf.explain and (reason := leaf.explain(at)):
                     reasons[name] = reason
-        file, start, end = (
-            snapshot.info(int(snapshot.file[row])),
-            float(snapshot.start[first]),
-            float(snapshot.end[last]),
-        )
+        file, (start, end, time, words) = snapshot.info(int(snapshot.file[row])), span
         moment = Moment(file.id, time, start, end, channels, reasons, self.is_asked_for)
         offers = [offer for one in CHANNELS.values() if one.snippet and (offer := one.snippet(snapshot, moment))]
         shown = max(offers, key=lambda offer: offer.claim, default=Snippet("", 0))
-        words = next((offer.words for offer in offers if offer.words), None)
         score, match = float(listing.score[row]), bool(listing.matches[row])
         return Hit(
             rank, snapshot.shot_id(row), file.path, start, end, round(time, 3), score, channels, shown.text,

@@ -52,11 +52,12 @@ class Runner:
             self._recent.popitem(last=False)
         return value
 
-    def run(self, steps: list[Step], *, exact: bool) -> tuple[Listing, list[StageReport]]:
+    def run(self, steps: list[Step], *, exact: bool) -> tuple[list[Listing], list[StageReport]]:
+        """The list after each stage, and what each did."""
         live = self.snapshot.live
         listing = base = Listing(live, live.astype(np.float32), live, ())
         judged: Judged = {}
-        reports, key = [], (exact,)
+        listings, reports, key = [], [], (exact,)
         for step in steps:
             key = (key, step, *_stamps(step.stage))  # type: ignore[assignment]
             began, reused, stage, leaves = time.perf_counter(), key in self._recent, step.stage, list[Evidence]()
@@ -71,7 +72,8 @@ class Runner:
             reads = frozenset(part for leaf in leaves for part in parts_read(leaf))
             count = int(np.count_nonzero(listing.kept))
             reports.append(StageReport(stage, count, time.perf_counter() - began, access, reused, reads))
-        return listing, reports
+            listings.append(listing)
+        return listings, reports
 
     def _judged_rows(self, examples: tuple[Example, ...]) -> list[int]:
         rows: list[int] = []

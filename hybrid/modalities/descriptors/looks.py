@@ -66,6 +66,7 @@ LOOKS = Channel(
     "the colours, textures and edges of an example",
     score,
     takes="examples",
+    label="same look",
     side="looks",
     options=(*OPTIONS, *DESCRIPTORS, "combined"),
     reads=("descriptors",),

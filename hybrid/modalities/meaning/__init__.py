@@ -12,6 +12,7 @@ from hybrid.models.defaults import default_model
 from hybrid.pipeline.modality import Bookmark, Inputs, Modality, NewColumns, RowsOf, Stretch
 from hybrid.pipeline.options import Option, Options
 lazy from hybrid.language.scripts import join_words
+lazy from hybrid.language.sentences import sentences, with_breath
 lazy from hybrid.language.windows import windows
 lazy from hybrid.modalities.meaning.about import ABOUT, sentence_encoder, small_talk
 lazy from hybrid.models.loaded import LoadedModels
@@ -23,6 +24,14 @@ lazy from indexes.vectors import encode
 # Set by hand, not by a script. benchmarks/search.py measures the outcome.
 PASSAGE_WORDS = 60
 _STRETCH_PASSAGES = 512
+
+
+def _in_whole_sentences(times: Array, start: float, end: float) -> tuple[float, float]:
+    """From the first to the last of the sentences that lie mostly inside a passage, or else the nearest one."""
+    middle = max(int(times[:, 0].searchsorted((start + end) / 2, "right")) - 1, 0)
+    near = times[max(middle - PASSAGE_WORDS, 0) : middle + PASSAGE_WORDS]
+    inside = np.vstack([times[middle], near[(start <= near.mean(1)) & (near.mean(1) <= end)]])
+    return inside[:, 0].min(), inside[:, 1].max()
 
 
 class Meaning(Modality):
@@ -69,7 +78,11 @@ class Meaning(Modality):
 
     def columns(self, findings: Findings) -> Iterator[NewColumns]:
         """Each passage with each shot in which it is heard: how central the shot is to it, and its time there."""
-        word_times = [np.sort([word.start for word in one.words]) for one in merged_transcripts(findings)]
+        transcripts = merged_transcripts(findings)
+        word_times = [np.sort([word.start for word in one.words]) for one in transcripts]
+        sentence_times = [
+            np.array(sorted(with_breath(one.words, run) for run in sentences(one.words))) for one in transcripts
+        ]
         heard, passages = [], 0
         for at, arrays in findings.read(self.name):
             times, shots = word_times[at], findings.timeline.shots_at(word_times[at])
@@ -80,7 +93,8 @@ class Meaning(Modality):
                     best = int(np.where(shots[inside] == shot, central, -1).argmax())
                     heard.append((shot, passage, central[best], times[inside[best]]))
             passages += len(arrays["spans"])
-            yield encode("passage", arrays["vectors"])
+            whole = [_in_whole_sentences(sentence_times[at], *span) for span in arrays["spans"].tolist()]
+            yield {**encode("passage", arrays["vectors"]), "passage.times": np.array(whole)}
         shots, which, centrality, times = np.array(sorted(heard)).reshape(-1, 4).T
         yield {
             "heard.shot": RowsOf("shot.file", shots.astype(np.int32)),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from hybrid.lexicon.directions import sigmoid
-from hybrid.scoring.channel import Channel, Evidence, Judged, Scoring, best_by_shot, best_times, nothing
+from hybrid.scoring.channel import Channel, Evidence, Judged, Scoring, Span, best_by_shot, best_times, nothing
 from hybrid.scoring.regression import regress, strongest_pull
 from hybrid.scoring.snapshot import members
 from hybrid.syntax.tree import Term
@@ -67,9 +67,17 @@ def score(scoring: Scoring, term: Term) -> Evidence:
         places = members(shots, rows)
         return best_times(rows, shots[places], heard[places], times[places])
 
+    def spans(row: int) -> list[Span]:
+        first, stop = shots.searchsorted(np.array([row, row + 1], shots.dtype)).tolist()
+        if first == stop:
+            return []
+        place = first + int(heard[first:stop].argmax())
+        start, end = snapshot.columns["passage.times"][which[place]].tolist()
+        return [Span(start, end, float(times[place]) if start <= times[place] <= end else (start + end) / 2)]
+
     lead = best - EVEN_LEAD
     odds = np.minimum(STEEPNESS_BELOW * lead, STEEPNESS_ABOVE * lead)
-    return Evidence(sigmoid(odds) * (best > -1), locate=locate)
+    return Evidence(sigmoid(odds) * (best > -1), locate=locate, spans=spans)
 
 
 def feedback(scoring: Scoring, judged: Judged) -> np.ndarray | None:
@@ -86,5 +94,11 @@ def feedback(scoring: Scoring, judged: Judged) -> np.ndarray | None:
 
 
 ABOUT = Channel(
-    "about", "the meaning of what is said", score, side="speech", reads=("meaning", "speech"), feedback=feedback
+    "about",
+    "the meaning of what is said",
+    score,
+    side="speech",
+    reads=("meaning", "speech"),
+    feedback=feedback,
+    label="meaning",
 )

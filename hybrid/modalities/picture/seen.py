@@ -12,6 +12,7 @@ from hybrid.syntax.tree import Term
 # A description often covers more than one frame shows, so the seconds around a frame count too.
 # Set by hand, not by a script. benchmarks/search.py measures the outcome.
 _CONTEXT_SHARE = 0.35
+_FALL = 20.0  # how fast a frame's rating falls with its margin; set on the trial queries of benchmarks/moments.py
 
 
 def score(scoring: Scoring, term: Term) -> Evidence:
@@ -38,7 +39,12 @@ def score(scoring: Scoring, term: Term) -> Evidence:
     own = margins if rows is None or needed is None else margins[needed.searchsorted(rows)]
     values = own + _CONTEXT_SHARE * (context - own)
     values[~(pictures.present if rows is None else pictures.present[rows])] = -1
-    evidence = by_best_frame(snapshot, values, rows, lowest=-1)
+
+    def showing(places: slice) -> np.ndarray:
+        """Each frame by itself, beside the best of its shot: a person walks into a room, and it is still a room."""
+        return np.asarray(np.exp(_FALL * (own[places] - own[places].max())))
+
+    evidence = by_best_frame(snapshot, values, rows, -1, showing)
     evidence.score = sigmoid(STEEPNESS * (evidence.score - EVEN_MARGIN)) * (evidence.score > -1)
     return evidence
 

@@ -83,4 +83,6 @@ def snippet(snapshot: Snapshot, moment: Moment) -> Snippet | None:
     return Snippet(moment.reasons["text"][:200], claim) if "text" in moment.reasons and claim > _WORTH_SHOWING else None
 
 
-TEXT = Channel("text", "words on the screen", score, side="picture", reads=("ocr", "alphabets"), snippet=snippet)
+TEXT = Channel(
+    "text", "words on the screen", score, side="picture", reads=("ocr", "alphabets"), snippet=snippet, label="on screen"
+)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from hybrid.base.records import Transcript
+from hybrid.language.sentences import sentences, with_breath
 from hybrid.language.tokens import forms_of, key_of, tokenise
 from hybrid.language.windows import windows
 from hybrid.pipeline.modality import NewColumns, RowsOf
@@ -35,13 +36,15 @@ def column_text(column: np.ndarray) -> str:
 
 def _shown(transcript: Transcript) -> NewColumns:
     """The words as they are written, so that a snippet reads only its own."""
-    words = transcript.words
+    words, runs = transcript.words, sentences(transcript.words)
     lengths = np.array([len(word.text.encode(errors="surrogatepass")) for word in words], np.int64)
     return {
         "transcript.shot": RowsOf("shot.file", np.array([0])),
         "transcript.words": RowsOf("word.times", np.array([[0, len(words)]])),
         "transcript.track": np.array([transcript.track or 0], np.int32),
         "transcript.language": np.array([transcript.language.encode()], "S16"),
+        "sentence.word": RowsOf("word.times", np.array([run.start for run in runs], np.int64)),
+        "sentence.times": np.array([with_breath(words, run) for run in runs], np.float64),
         "word.times": np.array([word[:2] for word in words], np.float64),
         "word.letters": RowsOf("word.text", np.column_stack([lengths.cumsum() - lengths, lengths.cumsum()])),
         "word.text": text_column("".join(word.text for word in words)),
@@ -64,7 +67,7 @@ def _searched(transcript: Transcript, timeline: Timeline, options: Options) -> N
         "token.form": np.array([key_of(token.form) for token in tokens] + [0], np.uint64),
         "token.term": terms,
         "token.shot": RowsOf("shot.file", word_shots[words]),
-        "token.time": word_times[words].astype(np.float32),
+        "token.word": RowsOf("word.times", words),
         "token.window": RowsOf("window.shot", in_window.astype(np.int32)),
         "window.span": RowsOf("token.form", spans.astype(np.int64)),
         "window.length": (counted[spans[:, 1]] - counted[spans[:, 0]]).astype(np.int32),

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -10,8 +9,16 @@ import numpy as np
 from hybrid.language.tables import stop_words
 from hybrid.language.tokens import Token, forms_of, key_of, tokenise
 from hybrid.modalities.words.columns import column_text
+from hybrid.modalities.words.sayings import (
+    NEAR_TOKENS,
+    Occurrences,
+    Sayings,
+    all_together,
+    around_the_best,
+    weight_near,
+)
 from hybrid.modalities.words.snippets import snippet
-from hybrid.scoring.channel import Channel, Evidence, Judged, Scoring, best_by_shot, best_times, nothing
+from hybrid.scoring.channel import Channel, Evidence, Judged, Scoring, Span, best_by_shot, best_times, nothing
 from hybrid.scoring.regression import UNWANTED
 from hybrid.syntax.tree import PLAIN, Term
 from indexes.okapi import Okapi, holders, idf
@@ -20,7 +27,8 @@ lazy from hybrid.scoring.snapshot import Snapshot
 
 # Set by hand, not by a script. benchmarks/search.py measures the outcome.
 _PHRASE_FLOOR = 0.8  # shots with the exact phrase score above this, and all others below
-_NEAR_TOKENS = 6
+_LEAST_QUOTATION = 5  # tokens. So many in a row are no chance, even without quotation marks.
+_PHRASE_WEIGHT = 1e3  # more than any words apart can have
 _NEARNESS_SHARE = 0.3
 _EXPANSION_TERMS = 15
 
@@ -28,7 +36,7 @@ _EXPANSION_TERMS = 15
 class SpeechIndex:
     def __init__(self, snapshot: Snapshot) -> None:
         columns = snapshot.columns
-        self.forms, self.shot, self.time = (columns[f"token.{name}"] for name in ("form", "shot", "time"))
+        self.forms, self.shot = columns["token.form"], columns["token.shot"]
         self.okapi = Okapi(columns, snapshot.live[columns["window.shot"]])
         self.postings = self.okapi.postings
         is_live = snapshot.live[columns["transcript.shot"]]
@@ -67,13 +75,13 @@ def _foreign_stop_words(text: str, languages: list[str]) -> frozenset[str]:
 def score(scoring: Scoring, term: Term) -> Evidence:
     if not scoring.snapshot.columns.rows("token.form") or not speech_index(scoring.snapshot).languages:
         return nothing(scoring)
-    size, index = scoring.snapshot.size, speech_index(scoring.snapshot)
+    snapshot, size, index = scoring.snapshot, scoring.snapshot.size, speech_index(scoring.snapshot)
     scores, okapi = np.zeros(size, np.float32), np.zeros(size, np.float32)
-    # Where each term or phrase occurs, with its weight.
-    found: list[tuple[np.ndarray, float]] = []
+    found, phrases, together = list[Occurrences](), list[Sayings](), list[Sayings]()
     wanted: set[tuple[str, str]] = set()
     ignored = _foreign_stop_words(term.text, index.languages)
     quoted = re.search(r'["“]([^"“”]+)["”]', term.text) if term.field == PLAIN else None
+    is_quotation = bool(quoted)
     for language in index.languages:
         tokens = index.tokens(term.text, language)
         terms = list(dict.fromkeys(token.term for token in tokens if token.term and token.form not in ignored))
@@ -85,66 +93,68 @@ def score(scoring: Scoring, term: Term) -> Evidence:
             windows, weights = index.okapi.scores(keys)
             if scoring.exact:
                 windows = index.okapi.reference_scores(keys)
-            found += zip(occurrences, weights, strict=True)
-            shots, best, own[shots] = _onto_shots(scoring.snapshot, windows, occurrences, weights)
+            found += (of_language := list(map(Occurrences, occurrences, weights)))
+            together.append(all_together(of_language, NEAR_TOKENS + len(tokens)))
+            shots, best, own[shots] = _onto_shots(scoring.snapshot, windows, of_language)
             okapi[shots] = np.maximum(okapi[shots], best)
         phrase = index.tokens(quoted[1], language) if quoted else tokens
-        if len(phrase) > 1 or (phrase and not terms):
+        if len(phrase) > 1 or (phrase and (quoted or not terms)):
             starts = index.phrase(phrase, language)
-            found.append((starts, 1e3))
+            phrases.append(Sayings(starts, starts + len(phrase) - 1))
+            is_quotation |= len(phrase) >= _LEAST_QUOTATION
             with_phrase = own[index.shot[starts]]
             own *= _PHRASE_FLOOR
             own[index.shot[starts]] = _PHRASE_FLOOR + (1 - _PHRASE_FLOOR) * with_phrase
         np.maximum(scores, own, out=scores)
 
+    occurs, verbatim = scores > 0, Sayings.joined(phrases)
+    is_verbatim = (occurs & verbatim.shots(snapshot) & snapshot.live).any()
+    sayings = verbatim if is_verbatim else Sayings.joined(together)
+    matches = occurs & sayings.shots(snapshot)
+
+    def spans(row: int) -> list[Span]:
+        return sayings.spans(snapshot, row) or around_the_best(snapshot, row, found)
+
     def locate(rows: np.ndarray) -> np.ndarray:
         """The occurrence with most of the query near it."""
-        chosen = np.zeros(size, bool)
+        chosen, weighed = np.zeros(size, bool), [*found, Occurrences(verbatim.firsts, _PHRASE_WEIGHT)]
         chosen[rows] = True
-        kept = [(places[chosen[index.shot[places]]], weight) for places, weight in found]
-        places = np.concatenate([np.empty(0, int), *(some for some, _ in kept)])
-        merit = np.concatenate(
-            [[], *(np.full(len(some), weight / 100 if weight < 1e3 else weight) for some, weight in kept)]
-        )
-        return best_times(rows, index.shot[places], merit + _weight_near(places, found), index.time[places])
+        kept = [(places[chosen[index.shot[places]]], weight) for places, weight in weighed]
+        places = np.concatenate([some for some, _ in kept])
+        merit = np.concatenate([np.full(len(some), weight / 100) for some, weight in kept])
+        times = snapshot.columns["word.times"][snapshot.columns["token.word"][places], 0]
+        return best_times(rows, index.shot[places], merit + weight_near(places, weighed), times)
 
     def marks(word: str, language: str) -> bool:
         return any((language, text) in wanted for token in index.word_tokens(word, language) for text in token[:2])
 
-    occurs = scores > 0
     return Evidence(
         scores,
         occurs,
-        occurs,
+        matches,
         locate,
         lambda row: f"Okapi {okapi[row]:.4f}",
         marks,
         "rank-bm25" if scoring.exact else "postings",
+        spans=spans,
+        quoted=matches if is_verbatim and is_quotation else None,
     )
 
 
 def _onto_shots(
-    snapshot: Snapshot, windows: np.ndarray, occurrences: list[np.ndarray], weights: list[float]
+    snapshot: Snapshot, windows: np.ndarray, terms: list[Occurrences]
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The shots that hold a term, their best window's Okapi score, and that on the common scale."""
-    places = np.concatenate(occurrences)
+    places = np.concatenate([term.places for term in terms])
     owners, (which, holding) = snapshot.columns["token.shot"].take(places), holders(snapshot.columns, places)
     by_window = best_by_shot(snapshot.size, owners.take(which), windows.take(holding))
-    by_nearness = best_by_shot(snapshot.size, owners, _weight_near(places, zip(occurrences, weights, strict=True)))
+    by_nearness = best_by_shot(snapshot.size, owners, weight_near(places, terms))
     shots = np.flatnonzero(by_window > 0)
     # A window that says each term once scores the sum of the weights. Of its shots, those that say them together lead.
-    share = ((1 - _NEARNESS_SHARE) * by_window[shots] + _NEARNESS_SHARE * by_nearness[shots]) / sum(weights)
+    share = ((1 - _NEARNESS_SHARE) * by_window[shots] + _NEARNESS_SHARE * by_nearness[shots]) / sum(
+        term.weight for term in terms
+    )
     return shots, by_window[shots], 1 - np.exp(-1.3 * share**1.5)
-
-
-def _weight_near(places: np.ndarray, terms: Iterable[tuple[np.ndarray, float]]) -> np.ndarray:
-    """For each place, the weights of the terms that occur within a few words of it."""
-    total = np.zeros(len(places))
-    for others, weight in terms:
-        if len(others):
-            following = others.take(others.searchsorted(places - _NEAR_TOKENS), mode="clip")
-            total += weight * (np.abs(following - places) <= _NEAR_TOKENS)
-    return total
 
 
 def feedback(scoring: Scoring, judged: Judged) -> np.ndarray | None:
@@ -186,4 +196,5 @@ SAID = Channel(
     reads=("words", "speech"),
     feedback=feedback,
     snippet=snippet,
+    label="words",
 )

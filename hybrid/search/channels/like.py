@@ -84,4 +84,5 @@ LIKE = Channel(
     options=None,
     reads=("picture",),
     has_graph=True,
+    label="same things",
 )

@@ -8,7 +8,9 @@ from functools import partial
 
 import numpy as np
 
-from hybrid.scoring.channel import MATCH, Channel, Evidence, Scoring
+from hybrid.scoring.channel import MATCH, Channel, Evidence, Scoring, Span
+from hybrid.search.channels.place import named_places
+from hybrid.search.spans import joined_spans
 from hybrid.syntax.tree import PLAIN, Term
 
 _QUESTION = re.compile(r"[?？؟]$|^(?:how|why|what|where|when|which|who)\b", re.IGNORECASE)
@@ -16,6 +18,9 @@ _QUESTION = re.compile(r"[?？؟]$|^(?:how|why|what|where|when|which|who)\b", re
 
 def _score(channels: Sequence[Channel], scoring: Scoring, term: Term) -> Evidence:
     """The chance that at least one channel is right: no evidence costs nothing, and agreement lifts."""
+
+    if places := named_places(scoring.snapshot, term.text):
+        return Evidence(places.score, places.listed, places.matches, parts=[places], spans=places.spans)
 
     def evidence(channel: Channel) -> Evidence:
         return dataclasses.replace(channel.score(scoring, term), channel=channel)
@@ -32,7 +37,21 @@ def _score(channels: Sequence[Channel], scoring: Scoring, term: Term) -> Evidenc
             muted = asks and channel.side != "speech"
             fused += (np.minimum(part.score, 0.8 * MATCH + 0.2 * part.score) if muted else part.score) * (1 - fused)
             listed |= scoring.candidates if part.listed is None else part.listed
-    return Evidence(fused, listed, parts=parts, access="fused")
+    # A quotation is wanted where it is said, whatever is shown meanwhile. In quotation marks, it is wanted only there.
+    source = next((part for part in parts if part.quoted is not None), None)
+
+    def spans(row: int) -> list[Span]:
+        return joined_spans([source] if source and source.matches_at(row) else _best_of_each_side(parts, row), row)
+
+    matches = source.quoted if source and re.search('["“”]', term.text) else None
+    return Evidence(fused, listed, matches, parts=parts, access="fused", spans=spans)
+
+
+def _best_of_each_side(parts: Sequence[Evidence], row: int) -> list[Evidence]:
+    """Of those that match. The very words are preferred to a passage that means the same."""
+    good = [part for part in parts if part.score[row] >= MATCH] or [max(parts, key=lambda part: part.score[row])]
+    ranked = sorted(good, key=lambda part: (bool(part.marks) and part.matches_at(row), part.score[row]))
+    return list({part.channel and part.channel.side: part for part in ranked}.values())
 
 
 def plain_channel(channels: Sequence[Channel]) -> Channel:
