@@ -14,19 +14,23 @@ lazy from hybrid import evaluation
 lazy from hybrid.api.background import BackgroundIndexer
 lazy from hybrid.api.library import Library
 lazy from hybrid.api.machine import fetch_models, machine_facts, model_states
+lazy from hybrid.api.overview import Entry
 lazy from hybrid.api.settings import OPTIONS, Settings
 lazy from hybrid.base.bugs import BugError
 lazy from hybrid.base.errors import HybridError, MediaError, QueryError, UsageError, suggestion
 lazy from hybrid.base.places import given_path, settings_path
 lazy from hybrid.base.progress import Progress
 lazy from hybrid.base.records import Box, Clip, Hit, Shot, Transcript, Word
-lazy from hybrid.base.times import clock
+lazy from hybrid.base.times import clock, parse_time
 lazy from hybrid.concepts.themes import Cluster
 lazy from hybrid.exporting.formats import export
 lazy from hybrid.exporting.pictures import cluster_colour
+lazy from hybrid.exporting.trimming import Trimmer
 lazy from hybrid.formats.captions import captions, cues_of
+lazy from hybrid.formats.reading import Reading
 lazy from hybrid.formats.tables import csv_text
 lazy from hybrid.formats.textfiles import printable
+lazy from hybrid.media.glyphs import text_cells
 lazy from hybrid.media.outputs import check_output, new_file
 lazy from hybrid.media.pictures import pictures_from
 lazy from hybrid.media.playing import play, player_name
@@ -35,6 +39,7 @@ lazy from hybrid.search.channels import CHANNELS
 lazy from hybrid.search.language import lex, parse, term
 lazy from hybrid.search.results import Results
 lazy from hybrid.search.stages import STAGES
+lazy from hybrid.store.baskets import Baskets
 lazy from hybrid.store.corrections import Correction
 lazy from hybrid.store.files import File
 lazy from hybrid.store.labels import Label
@@ -49,11 +54,13 @@ __all__ = [
     "OPTIONS",
     "STAGES",
     "BackgroundIndexer",
+    "Baskets",
     "Box",
     "BugError",
     "Clip",
     "Cluster",
     "Correction",
+    "Entry",
     "Example",
     "File",
     "Group",
@@ -66,6 +73,7 @@ __all__ = [
     "Progress",
     "Query",
     "QueryError",
+    "Reading",
     "Removal",
     "Results",
     "Settings",
@@ -73,6 +81,7 @@ __all__ = [
     "Stage",
     "Term",
     "Transcript",
+    "Trimmer",
     "UsageError",
     "Word",
     "captions",
@@ -90,6 +99,7 @@ __all__ = [
     "model_states",
     "new_file",
     "parse",
+    "parse_time",
     "pictures_from",
     "play",
     "player_name",
@@ -98,4 +108,5 @@ __all__ = [
     "suggestion",
     "term",
     "terms_of",
+    "text_cells",
 ]

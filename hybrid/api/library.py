@@ -3,7 +3,7 @@
 import copy
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal, Self
 
 from hybrid.api.settings import Settings, default_library
@@ -11,16 +11,21 @@ from hybrid.api.snapshots import Snapshots
 from hybrid.base.errors import QueryError, UsageError
 from hybrid.base.places import given_path
 from hybrid.base.progress import Progress, Report, silent
-from hybrid.base.records import Hit, Shot, Transcript, Word
+from hybrid.base.records import Clip, Hit, Shot, Transcript, Word
 from hybrid.modalities.table import MODALITIES
 from hybrid.pipeline.holdings import Holdings
+from hybrid.store.baskets import Baskets
 from hybrid.store.database import Database
 from hybrid.store.files import File, file_at, read_files, shot_count
 from hybrid.store.notebook import Notebook
 lazy from hybrid.api.concepts import Concepts
 lazy from hybrid.api.correcting import add_correction, list_corrections, undo_correction
 lazy from hybrid.api.indexing import machines, run_index
+lazy from hybrid.api.overview import Entry, entries, suggestions
 lazy from hybrid.concepts.neighbours import catch_up
+lazy from hybrid.exporting.log import quotation
+lazy from hybrid.exporting.trimming import Trimmer
+lazy from hybrid.formats.reading import Reading
 lazy from hybrid.media.outputs import new_file
 lazy from hybrid.modalities.transcripts import main_words
 lazy from hybrid.modalities.words import final_transcripts
@@ -47,6 +52,7 @@ lazy from hybrid.store.status import status
 lazy from hybrid.syntax.tree import Group, Query, Term, as_query
 
 _MAY_NEED_A_GRAPH = 2000  # shots; below this an unchanged library is left alone, without importing NumPy
+_READINGS_KEPT = 8
 type Path = str | os.PathLike[str]
 
 
@@ -64,7 +70,9 @@ class Library:
         self._loaded: LoadedModels | None = None
         self.database = Database(self.path, self._migrate)
         self.holdings = Holdings(self.database, MODALITIES, self._models)
-        self.notebook = Notebook(self.database)
+        self.baskets = Baskets(self.database, self.said_in)
+        self.notebook = Notebook(self.database, self.baskets)
+        self._readings = lru_cache(_READINGS_KEPT)(self._reading)
         self._snapshots = Snapshots(self.holdings, self._report)
         self.lock = self._snapshots.lock
 
@@ -204,8 +212,27 @@ class Library:
 
     def transcript(self, file: int | Path, track: int | None = None) -> list[Word]:
         """The words of a file's main sound track, or of another, in whatever languages they are said."""
-        transcripts = self.transcripts(file)
-        return main_words([one for one in transcripts if track and one.track == track] or transcripts)
+        return list(self.reading(file, track).words)
+
+    def reading(self, file: int | Path, track: int | None = None) -> Reading:
+        """The same words in sentences and paragraphs. `str` gives them as text."""
+        return self._readings(file, track, self.version) if isinstance(file, int) else self._reading(file, track, 0)
+
+    def _reading(self, file: int | Path, track: int | None, version: int) -> Reading:
+        every = self.transcripts(file)
+        transcripts = [one for one in every if track and one.track == track] or every
+        return Reading(main_words(transcripts), transcripts[0].language if transcripts else "")
+
+    def said_in(self, moment: Hit | Clip) -> str:
+        reading = self.reading(moment.file, moment.track)
+        return reading.text(reading.between(moment.start, moment.end))
+
+    def quotation(self, moment: Hit | Clip) -> str:
+        """What is said in a moment, with who says it, the file's name and the time."""
+        return quotation(moment, self.reading(moment.file, moment.track))
+
+    def trimmer(self, moment: Hit | Clip) -> Trimmer:
+        return Trimmer(self.file(moment.file), self.reading(moment.file, moment.track), self.shots(moment.file))
 
     def _id(self, file: int | Path) -> int | None:
         return file if isinstance(file, int) else file_at(self.database, str(given_path(file)))
@@ -224,7 +251,11 @@ class Library:
 
     def thumbnail(self, file: int, time: float) -> bytes | None:
         """A WebP picture of the shot showing at `time`; None for a file with no picture."""
-        return read_still(self.database, file, "thumbnails", time)
+        return read_still(self.database, file, "thumbnails", self.snapshot().frame_standing_for(file, time))
+
+    def picture_of(self, moment: Hit | Clip) -> bytes | None:
+        """The same for a moment: from inside it, and as near to its best instant as there is one."""
+        return self.thumbnail(moment.file, self.snapshot().frame_inside(moment))
 
     def correct(self, wrong: str, right: str, file: int | None = None, time: float | None = None) -> int:
         """Replace misheard words: everywhere, in one file, or once near `time`. Returns how many places changed."""
@@ -251,6 +282,14 @@ class Library:
             f"{one.name}_skipped": len(gap_in(self.database, one).missing) for one in MODALITIES if one.is_skippable
         }
         return status(self.database) | skipped | self.holdings.options
+
+    def overview(self) -> list[Entry]:
+        """Every recording with its state, those that are waiting or failed too."""
+        return entries(self.holdings)
+
+    def suggestions(self, count: int = 6) -> list[str]:
+        """Queries that find something here."""
+        return suggestions(self.snapshot(), self.concepts, count)
 
     def failures(self) -> dict[str, str]:
         """The files that could not be indexed, each with its cause."""

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hybrid.base.errors import HybridError, MediaError
-from hybrid.base.records import Clip, Hit
+from hybrid.base.records import Clip, Hit, Word
 from hybrid.base.times import clock
 from hybrid.exporting.sources import Source, Streams
+from hybrid.formats.reading import Reading
 from hybrid.formats.textfiles import printable
 from hybrid.store.files import File
 
@@ -45,6 +46,8 @@ class Cut:
     duration: float
     streams: Streams
     chosen_track: int | None
+    note: str = ""
+    captions: tuple[Word, ...] = ()  # timed from the cut's start
 
     @property
     def name(self) -> str:
@@ -66,6 +69,11 @@ class Cut:
     @property
     def track(self) -> int:
         return self.chosen_track or self.streams.default_track
+
+    @property
+    def marker(self) -> str:
+        """The note, on one line."""
+        return printable(" ".join(self.note.split()))
 
     @property
     def channels(self) -> range:
@@ -92,16 +100,25 @@ class CutFailed(HybridError):
         self.cut = cut
 
 
-def padded(moment: Hit | Clip, file: File, pad: float, words: bool) -> Clip:
+def cut_to_words(moment: Hit | Clip, reading: Reading) -> Clip | None:
+    """To the words that were searched for, or in a moment that was chosen by hand to all of its words."""
+    clip, is_chosen = Clip.of(moment), isinstance(moment, Clip)
+    run = reading.between(*clip.words or (clip.start, clip.end)) if clip.words or is_chosen else range(0)
+    if not (run or clip.words):
+        return None
+    first, last = clip.words or (reading.words[run.start].start, reading.words[run[-1]].end)
+    start, end = reading.times(run) if run else (first, last)
+    return dataclasses.replace(clip, start=max(start, first - _BREATH), end=min(end, last + _BREATH), time=first)
+
+
+def padded(clip: Clip, file: File, pad: float) -> Clip:
     """The moment with its handles, inside its file and on whole frames, in the library's times."""
-    clip = Clip(file.path, moment.start, moment.end, moment.time, moment.snippet, file.id, moment.track)
+    clip = dataclasses.replace(clip, path=file.path)
     if file.info.kind == "image":
         return dataclasses.replace(clip, end=_STILL_SECONDS)
-    spoken = getattr(moment, "words", None) if words else None
-    start, end = (spoken[0] - _BREATH, spoken[1] + _BREATH) if spoken else (clip.start, clip.end)
-    start, end = max(start - pad, 0.0), min(end + pad, file.info.duration)
+    start, end = max(clip.start - pad, 0.0), min(clip.end + pad, file.info.duration)
     if rate := Fraction(file.info.frame_rate or 0):
-        # Whole frames are counted from the shot's own start, as a file's first frame need not be at zero.
+        # Whole frames are counted from the moment's own start, as a file's first frame need not be at zero.
         start = max(clip.start + math.floor((start - clip.start) * rate + 0.1) / rate, 0.0)
         end = start + max(round((end - start) * rate), 1) / rate
     return dataclasses.replace(clip, start=start, end=end)
@@ -116,7 +133,9 @@ def cut_from(number: int, clip: Clip, file: File, source: Source, streams: Strea
     start, end = max(clip.start + source.shift, 0.0), clip.end + source.shift
     if end <= start or clip.start > file.info.duration:
         raise MediaError("the moment lies outside the recording")
-    return Cut(number, file, source.path, start, end, max(file.info.duration + source.shift, end), streams, track)
+    return Cut(
+        number, file, source.path, start, end, max(file.info.duration + source.shift, end), streams, track, clip.note
+    )
 
 
 def main_rate(cuts: list[Cut]) -> Fraction:

@@ -42,6 +42,8 @@ def cmx_list(cuts: list[Cut], name: str) -> str:
         if further := [str(channel) for channel in (3, 4) if channel in cut.channels]:
             lines.append(f"AUD  {'    '.join(further)}")
         lines += [f"* FROM CLIP NAME: {cut.name}", f"* FROM CLIP: {printable(cut.path)}"]
+        if cut.note:
+            lines.append(f"* LOC: {times[2]} RED     {cut.marker}")
         position += count
     return "\n".join(lines) + "\n"
 

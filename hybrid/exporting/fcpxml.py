@@ -82,11 +82,13 @@ def _clip(cut: Cut, position: int, rate: Fraction) -> tuple[str, Tree]:
         "@start": _time(source_frame(cut, own), own),
         "@duration": _time(cut.frame_count(rate), rate),
     }
+    markers = [{"@start": clip["@start"], "@duration": _time(1, own), "@value": cut.marker}] * bool(cut.note)
     if _is_still(cut):
-        return "video", clip
+        return "video", clip | {"marker": markers}
     clip["@tcFormat"] = _timecode_format(cut, own)
     if own != rate:  # or Final Cut would speed 24 up to 25
         clip["conform-rate"] = {"@scaleEnabled": 0}
+    clip["marker"] = markers
     if others := [channel for channel in range(1, sum(cut.streams.channels) + 1) if channel not in cut.channels]:
         clip["audio-channel-source"] = [
             {"@srcCh": ", ".join(map(str, cut.channels))},

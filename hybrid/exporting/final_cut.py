@@ -34,6 +34,7 @@ def final_cut_xml(cuts: list[Cut], name: str) -> str:
         first, count = round(cut.start * rate), cut.frame_count(rate)
         # A track of the sequence holds one channel. Each item is its kind, its track, and its track in the file.
         items = [("video", 1, 1)] * cut.has_picture + [("audio", *pair) for pair in enumerate(cut.channels, 1)]
+        markers = [{"name": cut.marker, "comment": cut.marker, "in": first, "out": -1}] * bool(cut.note)
         links = [
             {
                 "linkclipref": f"{kind}-{number}-{track}",
@@ -58,6 +59,7 @@ def final_cut_xml(cuts: list[Cut], name: str) -> str:
                     **(_pixel_shape(cut.streams) if kind == "video" else {}),
                     "file": {"@id": f"file-{cut.file.id}"},
                     "sourcetrack": {"mediatype": kind, "trackindex": source_track},
+                    "marker": markers * ((kind, track) == items[0][:2]),
                     "link": links,
                 }
             )

@@ -2,37 +2,29 @@
 
 import os
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager
-from functools import partial
+from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
-from typing import Protocol
+from tempfile import TemporaryDirectory
 
+from hybrid.base import limits
 from hybrid.base.errors import HybridError, UsageError
 from hybrid.base.places import given_path
-from hybrid.base.progress import Progress, Report
+from hybrid.base.progress import Progress
 from hybrid.base.records import Clip, Hit
-from hybrid.exporting.clips import Cut, CutFailed, Skipped, cut_from, padded
+from hybrid.exporting.clips import Cut, CutFailed, Skipped
 from hybrid.exporting.cmx import check_event, cmx_list
-from hybrid.exporting.sources import Source, Streams, read_streams, source_of
+from hybrid.exporting.job import Job, Recordings
+from hybrid.exporting.log import Logged, csv_log, markdown_log
+from hybrid.exporting.page import Shown, without_folders, write_page
+from hybrid.formats.captions import cue_file
 from hybrid.formats.textfiles import printable
-from hybrid.media.outputs import check_output, new_file
-from hybrid.store.files import File
 lazy from hybrid.exporting.fcpxml import fcpxml
 lazy from hybrid.exporting.final_cut import final_cut_xml
 lazy from hybrid.exporting.otio import otio_json
-lazy from hybrid.exporting.pictures import write_page, write_sheet
+lazy from hybrid.exporting.pictures import write_sheet
 lazy from hybrid.exporting.playlists import Entry, check_entry, linked_entry, write_playlist
 lazy from hybrid.exporting.reel import write_reel
-
-
-class Recordings(Protocol):
-    """What an export needs of a library."""
-
-    @property
-    def progress(self) -> Report: ...
-    def file(self, file: int, /) -> File: ...
-    def media_paths(self) -> Iterable[str]: ...
-    def thumbnail(self, file: int, time: float, /) -> bytes | None: ...
 
 
 class Exported(list[Path]):
@@ -50,12 +42,15 @@ def export(
     *,
     pad: float = 0.0,
     words: bool = False,
+    captions: bool = False,
+    title: str = "",
     force: bool = False,
 ) -> Exported:
     """Write moments to `target`, in the form that its extension names; a folder gets a clip of each.
 
-    `pad` adds seconds on both sides, and `words` cuts each hit to its matching words. A moment that cannot be cut
-    is left out, and listed in the result's `skipped`. If none can be, that is an error.
+    `pad` adds seconds on both sides, `words` cuts each to its matching words, and `captions` gives clips and reels a
+    subtitle track. `title` heads a page or a log. A moment that cannot be cut is left out, and listed in the result's
+    `skipped`. If none can be, that is an error.
     """
     path = given_path(target)
     write = next((write for ending, write in _FORMS.items() if path.name.lower().endswith(ending)), None)
@@ -63,79 +58,19 @@ def export(
         write = _clips
     elif write is None:
         raise UsageError(f"{path.suffix} is no export format. Use a folder, or one of {' '.join(_FORMS)}.")
-    chosen = [moment for moment in moments if not words or getattr(moment, "words", None)]
-    if not chosen:
-        raise HybridError("No hit has matching spoken words to cut to." if words else "There is nothing to export.")
-    job = _Job(library, chosen, pad, words, force)
+    if captions and write not in (_clips, _reel, _page):
+        raise UsageError("Only clips, a reel and a page can carry captions.")
+    if not (chosen := list(moments)):
+        raise HybridError("There is nothing to export.")
+    job = Job(
+        library, chosen, force=force, captions=captions or write is _page, title=without_folders(title or path.stem)
+    )
+    if words:
+        job.cut_to_words()
+    job.pad(pad)
     if write is not _clips:
         job.check([path])
     return Exported(write(job, path), sorted(job.skipped))
-
-
-class _Job:
-    """One export's moments, and which of them have been given up."""
-
-    def __init__(self, library: Recordings, moments: list[Hit | Clip], pad: float, words: bool, force: bool) -> None:
-        self.library, self._moments, self._force = library, moments, force
-        self.files = {number: library.file(number) for number in {moment.file for moment in moments}}
-        self.clips = [padded(moment, self.files[moment.file], pad, words) for moment in moments]
-        self.skipped: list[Skipped] = []
-
-    def skip(self, number: int, error: HybridError) -> None:
-        self.skipped.append(Skipped(number, self._moments[number - 1], str(error)))
-        if len(self.skipped) == len(self._moments):
-            raise HybridError(f"Nothing could be exported. {'; '.join(map(str, sorted(self.skipped)))}.") from None
-
-    def skip_failed(self, failure: CutFailed) -> None:
-        self.skip(failure.cut.number, failure)
-
-    def each[T](self, prepare: Callable[[int, Clip], T]) -> list[T]:
-        """What `prepare` makes of each clip that it does not refuse."""
-        prepared = []
-        for number, clip in enumerate(self.clips, 1):
-            try:
-                prepared.append(prepare(number, clip))
-            except HybridError as error:
-                self.skip(number, error)
-        return prepared
-
-    def cuts(self, check: Callable[[Cut], None] = lambda cut: None) -> list[Cut]:
-        opened: dict[int, tuple[Source, Streams]] = {}
-
-        def prepare(number: int, clip: Clip) -> Cut:
-            file = self.files[clip.file]
-            if file.id not in opened:
-                source = source_of(file)
-                opened[file.id] = source, read_streams(file, source.path)
-            check(cut := cut_from(number, clip, file, *opened[file.id]))
-            return cut
-
-        return self.each(prepare)
-
-    def check(self, paths: Iterable[Path]) -> None:
-        for path in paths:
-            check_output(path, force=self._force, spare=self.library.media_paths())
-
-    def reels(self, reels: dict[Path, list[Cut]]) -> list[Path]:
-        """Returns those that could be written."""
-
-        def advance(done: int, share: float) -> None:
-            self.library.progress(Progress("Exporting", done + share, len(reels)))
-
-        self.check(reels)
-        written = []
-        for done, (path, cuts) in enumerate(reels.items()):
-            try:
-                with self.draft(path) as draft:
-                    write_reel(cuts, draft, partial(advance, done), self.skip_failed)
-                written.append(path)
-            except CutFailed as failure:
-                advance(done, 1)
-                self.skip_failed(failure)
-        return written
-
-    def draft(self, path: Path) -> AbstractContextManager[Path]:
-        return new_file(path, force=self._force)
 
 
 def _check_online(cut: Cut) -> None:
@@ -143,15 +78,15 @@ def _check_online(cut: Cut) -> None:
         raise CutFailed(cut, "it is offline")
 
 
-def _clips(job: _Job, folder: Path) -> list[Path]:
+def _clips(job: Job, folder: Path) -> list[Path]:
     return job.reels({folder / cut.clip_name(): [cut] for cut in job.cuts(_check_online)})
 
 
-def _reel(job: _Job, path: Path) -> list[Path]:
+def _reel(job: Job, path: Path) -> list[Path]:
     return job.reels({path: job.cuts(_check_online)})
 
 
-def _timeline(job: _Job, path: Path) -> list[Path]:
+def _timeline(job: Job, path: Path) -> list[Path]:
     name = printable(path.stem)
     match path.suffix.lower():
         case ".edl":
@@ -167,7 +102,7 @@ def _timeline(job: _Job, path: Path) -> list[Path]:
     return [path]
 
 
-def _playlist(job: _Job, path: Path) -> list[Path]:
+def _playlist(job: Job, path: Path) -> list[Path]:
     """A cut that mpv cannot be pointed to is written as a clip, in a folder beside the playlist."""
     seamless, folder = path.suffix.lower() == ".edl", path.absolute().with_name(f"{path.name}-clips")
     links: dict[int, Entry | None] = {}
@@ -186,21 +121,53 @@ def _playlist(job: _Job, path: Path) -> list[Path]:
     return [path, *clips]
 
 
-def _sheet(job: _Job, path: Path) -> list[Path]:
+def _sheet(job: Job, path: Path) -> list[Path]:
     with job.draft(path) as draft:
-        write_sheet(job.library.thumbnail, job.clips, draft)
+        write_sheet(job.library.picture_of, list(job.clips.values()), draft)
     return [path]
 
 
-def _page(job: _Job, path: Path) -> list[Path]:
-    linked = job.each(lambda _, clip: (clip, source_of(job.files[clip.file])))
+def _logged(job: Job, clip: Clip) -> Logged:
+    return Logged.of(replace(clip, end=0.0) if job.files[clip.file].info.kind == "image" else clip, job.reading(clip))
+
+
+def _log(job: Job, path: Path) -> list[Path]:
+    entries, is_table = [_logged(job, clip) for clip in job.clips.values()], path.suffix.lower() == ".csv"
     with job.draft(path) as draft:
-        write_page(job.library.thumbnail, linked, printable(path.stem), draft)
+        # Without the mark, a spreadsheet takes UTF-8 for the machine's own code page.
+        text, encoding = (csv_log(entries), "utf-8-sig") if is_table else (markdown_log(entries, job.title), "utf-8")
+        draft.write_text(text, encoding, errors="replace", newline="")
+    return [path]
+
+
+def _page(job: Job, path: Path) -> list[Path]:
+    """A moment that cannot be played keeps its picture and its words."""
+    playable = {n: clip for n, clip in job.clips.items() if job.files[clip.file].info.kind in ("video", "audio")}
+    if sum(clip.end - clip.start for clip in playable.values()) > limits.PAGE_SECONDS:
+        raise UsageError(f"A page holds at most {limits.PAGE_SECONDS // 60} minutes. Export fewer moments, or a reel.")
+
+    def shown(number: int, clip: Clip) -> Shown:
+        still = Shown(_logged(job, clip), job.library.picture_of(clip))
+        job.library.progress(Progress("Exporting", number - 1, max(job.clips)))
+        if number not in playable:
+            return still
+        try:
+            _check_online(cut := job.cut(number, clip))
+            film = Path(scratch, "clip.mp4" if cut.has_picture else "clip.m4a")
+            write_reel([replace(cut, captions=())], film, lambda share: None, job.skip_failed, to_send=True)
+        except HybridError as error:
+            job.skipped.append(Skipped(number, clip, f"the page cannot play it, as {error}"))
+            return still._replace(lack="The recording could not be read when this page was made.")
+        return still._replace(film=film, captions=cue_file(cut.captions, "vtt") if cut.captions else "")
+
+    with TemporaryDirectory(prefix="hybrid-") as scratch, job.draft(path) as draft:
+        write_page(starmap(shown, job.clips.items()), job.title, draft)
+    job.library.progress(Progress("Exporting", 1, 1))
     return [path]
 
 
 # The first ending that fits counts, so `.mpv.edl` comes before `.edl`.
-_FORMS: dict[str, Callable[[_Job, Path], list[Path]]] = {
+_FORMS: dict[str, Callable[[Job, Path], list[Path]]] = {
     ending: write
     for write, endings in (
         (_reel, ".mp4 .mov .mkv"),
@@ -208,6 +175,7 @@ _FORMS: dict[str, Callable[[_Job, Path], list[Path]]] = {
         (_timeline, ".otio .edl .xml .fcpxml"),
         (_sheet, ".png .jpg .jpeg"),
         (_page, ".html"),
+        (_log, ".md .csv"),
     )
     for ending in endings.split()
 }

@@ -32,6 +32,8 @@ def _clip(cut: Cut, rate: Fraction, is_sound: bool) -> Any:
     media = schema.ExternalReference(Path(cut.path).as_uri(), whole)
     media.name = cut.name
     clip = schema.Clip(cut.name, media, frames(source_frame(cut, rate), cut.frame_count(rate)))
+    if cut.note and is_sound != cut.has_picture:
+        clip.markers.append(schema.Marker(cut.marker, frames(source_frame(cut, rate), 0)))
     if is_sound:  # the format has no field for a choice of track
         clip.metadata["hybrid"] = {"track": cut.track, "channels": list(cut.channels)}
     return clip

@@ -1,7 +1,7 @@
 """Clips of any size and rate, joined into one file with the sound in step."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
@@ -9,17 +9,22 @@ from typing import Any, NamedTuple
 
 import av
 import numpy as np
+from av.stream import Disposition
 from av.video.frame import PictureType
 from av.video.reformatter import ColorRange, VideoReformatter
 
 from hybrid.base.errors import HybridError
+from hybrid.base.records import Word
 from hybrid.exporting.clips import Cut, CutFailed, main_rate
 from hybrid.exporting.reading import SOUND_RATE, Reader
+from hybrid.formats.textfiles import printable
 from hybrid.media.outputs import MARK
 from hybrid.media.pictures import assumed_matrix, is_high_definition
 
 # Colour matrices, as H.273 numbers them. Untagged standard definition is BT.601.
 _BT709, _BT601, _ALL_BT601 = 1, 6, (2, 5, 6)
+_SIDE_TO_SEND, _QUALITY_TO_SEND = 854, 27  # a choice: about 5 MB a minute
+_MILLISECOND = Fraction(1, 1000)
 _BLACK = (16, 128, 128)
 
 
@@ -27,6 +32,7 @@ class _Shape(NamedTuple):
     width: int
     height: int
     matrix: int
+    quality: int = 18  # x264's constant rate factor
 
 
 def _shape(cut: Cut, rate: Fraction) -> _Shape | None:
@@ -40,9 +46,14 @@ def _shape(cut: Cut, rate: Fraction) -> _Shape | None:
 
 
 def write_reel(
-    cuts: list[Cut], path: Path, advance: Callable[[float], None], skip: Callable[[CutFailed], None]
+    cuts: list[Cut],
+    path: Path,
+    advance: Callable[[float], None],
+    skip: Callable[[CutFailed], None],
+    *,
+    to_send: bool = False,
 ) -> None:
-    """The picture is as large as the largest source's, and others are fitted inside it.
+    """The picture is as large as the largest source's, and others are fitted inside it. One `to_send` is small.
 
     `skip` is told of each cut that fails, except that the failure of the last one left is raised.
     """
@@ -66,6 +77,10 @@ def write_reel(
     while True:
         found = filter(None, (shapes[cut.number] for cut in cuts))
         shape = max(found, key=lambda shape: shape.width * shape.height, default=_Shape(640, 360, _BT709))
+        if to_send:
+            scale = min(_SIDE_TO_SEND / max(shape.width, shape.height), 1)
+            width, height = (max(round(side * scale / 2) * 2, 2) for side in shape[:2])
+            shape = _Shape(width, height, shape.matrix, _QUALITY_TO_SEND)
         try:
             return _encode(cuts, shape, path, advance)
         except CutFailed as failure:
@@ -90,9 +105,12 @@ def _encode(cuts: list[Cut], shape: _Shape, path: Path, advance: Callable[[float
             output.metadata["comment"] = MARK
             video = _Picture(output, rate, shape) if path.suffix != ".m4a" else None
             audio = _Sound(output) if any(cut.has_sound for cut in cuts) else None
+            captions = _Captions(output, path) if any(cut.captions for cut in cuts) else None
             written, samples_a_frame = 0, float(SOUND_RATE / rate)
             for cut in cuts:
                 reader = Reader(cut)
+                if captions:
+                    captions.write(cut.captions, float(written / rate))
                 # Sound is counted from the reel's start, so that rounding never adds up.
                 samples = round((written + cut.frame_count(rate)) * samples_a_frame) - round(written * samples_a_frame)
                 with closing(reader.pictures(rate)) as pictures, closing(reader.sound(samples)) as sound:
@@ -106,7 +124,7 @@ def _encode(cuts: list[Cut], shape: _Shape, path: Path, advance: Callable[[float
                                 audio.write(next(sound))
                             advance(written / total)
                 reader.check_reached_end()
-            for stream in output.streams:
+            for stream in (*output.streams.video, *output.streams.audio):
                 output.mux(stream.encode())
     except av.FFmpegError as error:
         raise HybridError(f"The video could not be written: {error.strerror}") from error
@@ -115,9 +133,9 @@ def _encode(cuts: list[Cut], shape: _Shape, path: Path, advance: Callable[[float
 class _Picture:
     def __init__(self, output: Any, rate: Fraction, shape: _Shape) -> None:
         self._output, self._tick, self._shape, self._scaler = output, 1 / rate, shape, VideoReformatter()
-        self._stream = output.add_stream("libx264", rate, options={"crf": "18", "preset": "veryfast"})
+        self._stream = output.add_stream("libx264", rate, options={"crf": str(shape.quality), "preset": "veryfast"})
         codec = self._stream.codec_context
-        codec.width, codec.height, codec.colorspace = shape
+        codec.width, codec.height, codec.colorspace, _ = shape
         codec.pix_fmt, codec.thread_type, codec.color_range = "yuv420p", "AUTO", ColorRange.MPEG
         codec.color_primaries = codec.color_trc = _BT709
 
@@ -127,7 +145,7 @@ class _Picture:
 
     def fitted(self, frame: Any) -> Any:
         """The frame in the reel's size and colour, between black bars where its shape differs."""
-        width, height, matrix = self._shape
+        width, height, matrix, _ = self._shape
         if frame is None:
             return self._on_black(None)
         scale = min(width / frame.width, height / frame.height)
@@ -176,3 +194,21 @@ class _Sound:
         frame.sample_rate, frame.pts, frame.time_base = SOUND_RATE, self.written, Fraction(1, SOUND_RATE)
         self._output.mux(self._stream.encode(frame))
         self.written += samples.shape[1]
+
+
+class _Captions:
+    """A subtitle track that players show, and can switch off."""
+
+    def __init__(self, output: Any, path: Path) -> None:
+        self._output, self._is_matroska = output, path.suffix.lower() == ".mkv"
+        self._stream = output.add_mux_stream("subrip" if self._is_matroska else "mov_text", time_base=_MILLISECOND)
+        self._stream.disposition = Disposition.default.value
+
+    def write(self, cues: Sequence[Word], offset: float) -> None:
+        for cue in cues:
+            text = printable(cue.text).encode()
+            packet = av.Packet(text if self._is_matroska else len(text).to_bytes(2) + text)
+            packet.stream, packet.time_base = self._stream, _MILLISECOND
+            packet.pts = packet.dts = round(1000 * (offset + cue.start))
+            packet.duration = max(round(1000 * (offset + cue.end)) - packet.pts, 1)
+            self._output.mux(packet)

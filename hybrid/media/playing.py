@@ -58,23 +58,35 @@ def _with_track(command: list[str], path: str, track: int | None) -> list[str]:
     return [command[0], *options.get(Path(command[0]).stem.lower(), ()), *command[1:]]
 
 
+def _with_end(command: list[str], start: float, end: float | None) -> list[str]:
+    if end is None or end <= start:
+        return command
+    options = {
+        "mpv": [f"--end={end:.3f}", "--keep-open"],
+        "vlc": [f"--stop-time={end:.3f}"],
+        "ffplay": ["-t", f"{end - start:.3f}"],
+    }
+    return [command[0], *options.get(Path(command[0]).stem.lower(), ()), *command[1:]]
+
+
 def player_name(own: Player = None) -> str | None:
     """The program that `play` would start, if there is one and a display for it."""
     command = _command(own)
     return command[0] if command else None
 
 
-def play(path: str, time: float, own: Player = None, *, track: int | None = None) -> bool:
+def play(path: str, time: float, own: Player = None, *, track: int | None = None, end: float | None = None) -> bool:
     """Start a player at `time`, or return False if there is none. `track` is a sound track's number, from 1.
 
-    `own` is a command line or its words, and may hold `{path}`, `{time}` and `{track}`.
+    mpv, VLC and ffplay stop at `end`. `own` is a command line or its words, and may hold `{path}`, `{time}` and
+    `{track}`.
     """
     if (command := _command(own)) is None:
         return False
     # No shell is involved, and an absolute path cannot be taken for an option.
     words = [
         word.replace("{time}", f"{time:.3f}").replace("{path}", os.path.abspath(path))
-        for word in _with_track(command, path, track)
+        for word in _with_end(_with_track(command, path, track), time, end)
     ]
     quiet = subprocess.DEVNULL
     try:

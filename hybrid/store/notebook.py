@@ -1,17 +1,15 @@
-"""What a searcher keeps: past queries, named searches, and a basket of moments."""
-
-from collections.abc import Iterable
+"""What a searcher keeps: past queries, named searches, and the basket in use."""
 
 from hybrid.base.records import Clip, Hit
+from hybrid.store.baskets import Baskets
 from hybrid.store.database import Database
-from hybrid.store.files import read_files
 
 _HISTORY = 500
 
 
 class Notebook:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, baskets: Baskets) -> None:
+        self._database, self._baskets = database, baskets
 
     def history(self) -> list[str]:
         """Past queries, the latest last."""
@@ -40,31 +38,14 @@ class Notebook:
         self._database.write("DELETE FROM searches WHERE name = ?", name)
 
     def basket(self) -> list[Clip]:
-        """The collected moments, in the order in which they were collected or arranged."""
-        sql = "SELECT file, start, end, time, track FROM moments WHERE basket = 1 ORDER BY position"
-        return [
-            Clip(found.path, start, end, time, file=file, track=track)
-            for file, start, end, time, track in self._database.rows(sql)
-            for found in read_files(self._database, file)
-        ]
+        """The moments of the basket that the screen has in use."""
+        return self._baskets.moments()
 
     def collect(self, moment: Hit | Clip) -> None:
-        self._database.write(
-            """INSERT OR IGNORE INTO moments (basket, position, file, start, end, time, track)
-            VALUES (1, (SELECT coalesce(max(position), 0) + 1 FROM moments), ?, ?, ?, ?, ?)""",
-            *(moment.file, moment.start, moment.end, moment.time, moment.track),
-        )
+        self._baskets.add([moment])
 
     def discard(self, moment: Hit | Clip) -> None:
-        sql = "DELETE FROM moments WHERE basket = 1 AND file = ? AND start = ? AND end = ?"
-        self._database.write(sql, moment.file, moment.start, moment.end)
-
-    def arrange(self, moments: Iterable[Hit | Clip]) -> None:
-        """Put these at the end of the basket, in this order."""
-        with self._database.transaction():
-            for moment in moments:
-                self.discard(moment)
-                self.collect(moment)
+        self._baskets.remove([moment])
 
     def preference(self, name: str) -> str | None:
         value: str | None = self._database.meta(f"preference {name}")

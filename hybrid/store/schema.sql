@@ -126,7 +126,7 @@ CREATE TABLE moments (
     end REAL NOT NULL,
     time REAL NOT NULL,
     track INTEGER,
-    words TEXT NOT NULL DEFAULT '',
+    words TEXT NOT NULL DEFAULT '',  -- JSON: when the words that were searched for begin and end
     note TEXT NOT NULL DEFAULT '',
     UNIQUE (file, start, end, basket)
 );
