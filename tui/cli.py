@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import hybrid
-from tui.commands import concepts, evaluating, exporting, indexing, searching, upkeep
+from tui.commands import baskets, concepts, evaluating, exporting, indexing, searching, upkeep
 from tui.output import say, show_error
 
 app = typer.Typer(
@@ -29,6 +29,7 @@ for command in (
     indexing.corrections,
 ):
     app.command()(command)
+app.add_typer(baskets.app, name="basket")
 app.add_typer(concepts.app, name="concepts")
 app.command()(concepts.clusters)
 app.command()(evaluating.run)
@@ -47,7 +48,8 @@ for command in (
 ):
     app.command()(command)
 
-COMMANDS = ("concepts", *(info.name or getattr(info.callback, "__name__", "") for info in app.registered_commands))
+_GROUPS = ("basket", "concepts")
+COMMANDS = (*_GROUPS, *(info.name or getattr(info.callback, "__name__", "") for info in app.registered_commands))
 _OWN_OPTIONS = ("-h", "--help", "--version", "--install-completion", "--show-completion")
 
 
@@ -63,7 +65,7 @@ def _routed(arguments: list[str]) -> list[str]:
     lead = 2 if arguments[:1] == ["--library"] else int(arguments[:1] != [] and arguments[0].startswith("--library="))
     first = arguments[lead] if len(arguments) > lead else ""
     if first in COMMANDS:
-        after = lead + 1 + (first == "concepts" and not "".join(arguments[lead + 1 : lead + 2]).startswith("-"))
+        after = lead + 1 + (first in _GROUPS and not "".join(arguments[lead + 1 : lead + 2]).startswith("-"))
         return [*arguments[lead:after], *arguments[:lead], *arguments[after:]]
     if first in _OWN_OPTIONS or "_HYBRID_COMPLETE" in os.environ:
         return arguments[lead:]

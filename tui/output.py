@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -16,6 +17,8 @@ lazy from rich.text import Text
 import hybrid
 
 Row = Mapping[str, Any]
+COUNTED = 200  # matches; to count them, each has to be worked out
+_SNIPPET_LETTERS = 200
 _TIMES = ("start", "end", "time", "keyframe", "duration", "transition_start", "transition_end")
 _LONGEST_RICH_TABLE = 400  # rows; a longer table is printed plainly, since Rich measures every cell
 # What a terminal obeys. Tabs and newlines are left, since a quoted cell holds them and they hide nothing.
@@ -50,13 +53,23 @@ def marked_snippet(hit: hybrid.Hit, style: str = "bold yellow") -> Text:
     text = Text(hybrid.printable(hit.snippet))
     for start, end in hit.marks:
         text.stylize(style, start, end)
+    if len(text) > _SNIPPET_LETTERS:
+        lead = hit.marks[0][0] - _SNIPPET_LETTERS // 3 if hit.marks else 0
+        first = hit.snippet.find(" ", lead) + 1 if lead > 0 else 0
+        text = Text("…" * bool(first)) + text[first:]
+        text.truncate(_SNIPPET_LETTERS, overflow="ellipsis")
     return text
 
 
-def leading_channels(hit: hybrid.Hit) -> list[str]:
-    """The channels that had a real part in finding a hit, the strongest first."""
+def found_by(hit: hybrid.Hit) -> str:
+    """What had a real part in finding a hit, the strongest first, in plain words."""
     parts = sorted(hit.channels.items(), key=lambda part: -part[1])
-    return [channel for channel, score in parts if score >= 0.5 * parts[0][1]]
+    leading = (hybrid.CHANNELS.get(name) for name, score in parts if score >= 0.5 * parts[0][1])
+    return ", ".join(dict.fromkeys(channel.label for channel in leading if channel))
+
+
+def match_count(count: int) -> str:
+    return f"{COUNTED}+" if count == COUNTED + 1 else f"{count:,}"
 
 
 def span(start: float, end: float) -> str:
@@ -113,13 +126,15 @@ def emit(rows: Sequence[Row], kind: str, table: Callable[[], None] | None = None
         show_table([{name: cell(name, value) for name, value in row.items()} for row in rows])
 
 
-def show_table(rows: Sequence[Mapping[str, str | Text]], title: str = "") -> None:
+def show_table(rows: Sequence[Mapping[str, str | Text]], title: str = "", line_after: int = 0) -> None:
     """Numbers are set to the right. Only columns of prose are wrapped."""
     names = list(rows[0])
     numeric = {name for name in names if all(re.fullmatch(r"[-+\d.,:–]*|still", str(row[name])) for row in rows)}
     if len(rows) > _LONGEST_RICH_TABLE:
         widths = {name: max(len(name), *(len(str(row[name])) for row in rows)) for name in names}
-        for row in [dict(zip(names, names, strict=True)), *rows]:
+        for at, row in enumerate([dict(zip(names, names, strict=True)), *rows]):
+            if at - 1 == line_after > 0:
+                print("─" * min(sum(widths.values()), 80))
             print(
                 "  ".join(f"{row[name]!s:{'>' if name in numeric else '<'}{widths[name]}}" for name in names).rstrip()
             )
@@ -129,7 +144,7 @@ def show_table(rows: Sequence[Mapping[str, str | Text]], title: str = "") -> Non
         title=title or None,
         title_justify="left",
         title_style="bold",
-        box=box.SIMPLE_HEAD,
+        box=box.HORIZONTALS,
         show_edge=False,
         pad_edge=False,
         collapse_padding=True,
@@ -139,8 +154,8 @@ def show_table(rows: Sequence[Mapping[str, str | Text]], title: str = "") -> Non
         table.add_column(
             Text(hybrid.printable(name)), justify="right" if name in numeric else "left", no_wrap=short, overflow="fold"
         )
-    for row in rows:
-        table.add_row(*row.values())
+    for number, row in enumerate(rows, 1):
+        table.add_row(*row.values(), end_section=number == line_after)
     console().print(table)
 
 
@@ -158,6 +173,24 @@ def readable_status(facts: Mapping[str, Any]) -> dict[str, str]:
         for name, value in shown.items()
         if value or name == "files"
     }
+
+
+def holdings_in_words(entries: Sequence[hybrid.Entry]) -> str:
+    """How many recordings there are and how long, and how many of them can be searched."""
+    seconds, states = sum(entry.duration for entry in entries), Counter(entry.state for entry in entries)
+    length = (
+        f"{seconds / 3600:,.1f} hours"
+        if seconds >= 3600
+        else f"{seconds / 60:.0f} min"
+        if seconds >= 60
+        else f"{seconds:.0f} s"
+    )
+    searchable = sum(entry.file is not None for entry in entries)
+    parts = [f"{searchable:,} can be searched" * (searchable < len(entries))]
+    parts += [f"{count:,} {state}" for state, count in states.items() if state != "ready"]
+    return " ".join(
+        f"{part}." for part in (f"{plural(len(entries), 'file')}, {length}", ", ".join(filter(None, parts))) if part
+    )
 
 
 def size(count: float) -> str:

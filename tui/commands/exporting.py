@@ -1,10 +1,12 @@
 """The command that takes moments away."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 import hybrid
+from tui.commands.choosing import Limit, chosen_hits
 from tui.commands.options import Force, Merge, OpenLibrary, PerFile, with_library
 from tui.output import plural, say
 
@@ -18,32 +20,35 @@ def export(
             "-o",
             "--output",
             metavar="OUT",
-            help="A reel (.mp4), timeline (.otio .edl .xml .fcpxml), playlist (.m3u .mpv.edl), sheet (.png .html) "
-            "or folder.",
+            help="A reel (.mp4), timeline (.otio .edl .xml .fcpxml), playlist (.m3u .mpv.edl), page to send (.html), "
+            "log (.md .csv), contact sheet (.png) or folder.",
         ),
     ],
     query: Annotated[list[str] | None, Argument(metavar="[QUERY]")] = None,
-    basket: Annotated[bool, Option("--basket", help="Export the basket from the screen, not a query.")] = False,
-    limit: Annotated[
-        int | None, Option("-n", "--limit", min=1, help="Export this many hits, good or not. Else up to 20 that match.")
-    ] = None,
+    basket: Annotated[
+        bool, Option("--basket", help="Export a basket: the one named in place of QUERY, or the one in use.")
+    ] = False,
+    limit: Limit = None,
     pad: Annotated[float, Option(min=0, metavar="SECONDS", help="Handles on both sides.")] = 0.0,
     words: Annotated[bool, Option("--words", help="Cut to the matching words, for a supercut.")] = False,
+    captions: Annotated[bool, Option("--captions", help="Give clips and reels a subtitle track.")] = False,
     merge: Merge = True,
     per_file: PerFile = None,
     force: Force = False,
 ) -> None:
-    """Write hits as clips, a reel, a timeline, a playlist or a contact sheet."""
-    if basket == bool(query):
+    """Write hits as clips, a reel, a timeline, a playlist, a page, a log or a contact sheet."""
+    title = " ".join(query or ())
+    if not (basket or query):
         raise hybrid.UsageError("Give either a query or --basket.")
-    if query:
-        results = library.query(" ".join(query), merge=merge and not words, per_file=per_file)
-        hits = [hit for hit in results.hits(limit or (20 if results.is_ranked else None)) if hit.match or limit]
-        if results.count and not hits:
-            raise hybrid.HybridError("No good match, so nothing was exported. To export the nearest anyway, give -n.")
-        written = hybrid.export(library, hits, target, pad=pad, words=words, force=force)
+    moments: Sequence[hybrid.Hit | hybrid.Clip]
+    if basket:
+        moments = library.baskets.moments(title := title or library.baskets.in_use)
     else:
-        written = hybrid.export(library, library.notebook.basket(), target, pad=pad, words=words, force=force)
+        moments = chosen_hits(library.query(title, merge=merge or words, per_file=per_file), limit)
+        if words and 0 < (wordless := sum(not hit.words for hit in moments)) < len(moments):
+            say(f"Left out {plural(wordless, 'hit')} in which the words are not said.")
+            moments = [hit for hit in moments if hit.words]
+    written = hybrid.export(library, moments, target, pad=pad, words=words, captions=captions, title=title, force=force)
     for skipped in written.skipped:
         say(f"Skipped {skipped}.")
     if len(written) == 1:

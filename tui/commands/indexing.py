@@ -92,19 +92,21 @@ def transcript(
     library: OpenLibrary,
     file: str,
     output: Annotated[
-        Literal["table", "json", "jsonl", "csv", "srt", "vtt"], Option("--format", "-f", help="How to print.")
+        Literal["table", "json", "jsonl", "csv", "txt", "srt", "vtt"], Option("--format", "-f", help="How to print.")
     ] = "table",
 ) -> None:
     """Print a file's words with their times, whether or not it is indexed."""
-    words = library.transcript(file, library.settings.audio_track)
-    if output in ("srt", "vtt"):
+    reading = library.reading(file, library.settings.audio_track)
+    words = reading.words
+    if output == "txt":
+        sys.stdout.write(str(reading))
+    elif output == "table":
+        shown = hybrid.Word._fields[: 3 + any(word.speaker for word in words)]
+        emit([dict(zip(shown, cue, strict=False)) for cue in hybrid.cues_of(words)], output)
+    elif output in ("srt", "vtt"):
         sys.stdout.write(hybrid.captions(words, output))
     else:
-        emit(
-            [word._asdict() for word in (hybrid.cues_of(words) if output == "table" else words)],
-            output,
-            columns=hybrid.Word._fields,
-        )
+        emit([word._asdict() for word in words], output, columns=hybrid.Word._fields)
     if not words:
         say("No words were found.")
 

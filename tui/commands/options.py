@@ -15,7 +15,7 @@ type OpenLibrary = hybrid.Library
 Format = Annotated[Literal["table", "json", "jsonl", "csv"], Option("--format", "-f", help="How to print.")]
 Force = Annotated[bool, Option("--force", help="Replace a file that exists.")]
 Exact = Annotated[bool, Option("--exact", help="Take no shortcut: rank-bm25 and full scans.")]
-Merge = Annotated[bool, Option("--merge/--no-merge", help="Join the neighbouring shots of one moment.")]
+Merge = Annotated[bool, Option("--merge/--no-merge", help="List the stretches that matched, or whole shots.")]
 PerFile = Annotated[int | None, Option(min=1, metavar="N", help="At most this many hits from one file.")]
 LibraryPath = Annotated[
     str | None,

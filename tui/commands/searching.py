@@ -7,7 +7,7 @@ lazy from rich.text import Text
 
 import hybrid
 from tui.commands.options import INDEXING, Exact, Format, Merge, OpenLibrary, PerFile, with_library
-from tui.output import emit, file_name, leading_channels, marked_snippet, plural, say, show_table, span
+from tui.output import COUNTED, emit, file_name, found_by, marked_snippet, match_count, plural, say, show_table, span
 lazy from tui.app import run_app
 
 HIT_FIELDS = (
@@ -68,6 +68,10 @@ def search(
         )
     elif not results.matches:
         say("No good match. These are the nearest:")
+    elif output == "table" and results.is_ranked:
+        count = results.count_matches(COUNTED)
+        rest = " Under the line are the nearest others." * (not hits[-1].match)
+        say(f"{match_count(count)} {'match' if count == 1 else 'matches'}.{rest}")
     fields = (*HIT_FIELDS, "reasons") if explain else HIT_FIELDS
     rows = [
         {name: round(value, 6) if isinstance(value := getattr(hit, name), float) else value for name in fields}
@@ -93,7 +97,7 @@ def _show_hits(hits: list[hybrid.Hit], explain: bool, all_metadata: bool) -> Non
         found = (
             "\n".join(f"{channel} {score:.2f} {hit.reasons.get(channel, '')[:60]}" for channel, score in parts)
             if explain
-            else " ".join(leading_channels(hit))
+            else found_by(hit)
         )
         rows.append(
             {
@@ -107,9 +111,8 @@ def _show_hits(hits: list[hybrid.Hit], explain: bool, all_metadata: bool) -> Non
             }
         )
     if rows:
-        show_table(
-            [{name: value for name, value in row.items() if any(str(other[name]) for other in rows)} for row in rows]
-        )
+        filled = [name for name in rows[0] if any(str(row[name]) for row in rows)]
+        show_table([{name: row[name] for name in filled} for row in rows], line_after=sum(hit.match for hit in hits))
 
 
 @with_library(*INDEXING)
