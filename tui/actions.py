@@ -6,12 +6,13 @@ from textual.binding import Binding, BindingType
 
 
 class Action(NamedTuple):
-    """`name` is a Textual action. One with a `label` is shown in the footer."""
+    """`name` is a Textual action. One with a `label` is shown in the footer, and a `spare` one only if it fits."""
 
     keys: str
     name: str
     help: str
     label: str = ""
+    spare: bool = False
 
     @property
     def shown_keys(self) -> str:
@@ -36,26 +37,38 @@ KEY_SIGNS = {
 ACTIONS: dict[str, list[Action]] = {
     "Query line": [
         Action("enter", "submit", "Search, and go to the results", "Search"),
-        Action("tab", "complete", "Complete a field, concept, stage or path"),
+        Action("tab", "complete", "Complete a field, concept, stage or path; on an empty line, offer queries"),
         Action("up", "step(-1)", "An earlier query, or the completion above", "History"),
         Action("down", "step(1)", "A later query, the completion below, or the results"),
         Action("escape", "leave", "Close the completions, or go to the results", "Results"),
     ],
     "A moment": [
-        Action("enter,p", "play", "Play from the matching instant", "Play"),
-        Action("b", "collect", "Put it in the basket, or take it out", "Keep"),
+        Action("enter,p", "play", "Play it", "Play"),
+        Action("r,R", "read", "Read its recording (R while judging)", "Read"),
+        Action("b", "collect", "Keep it in the basket, or take it out", "Keep"),
+        Action("K", "collect_in", "Keep it in another basket, and go on with that one"),
+        Action("T", "trim", "Trim it, and keep it", "Trim"),
+        Action("Y", "quote", "Copy its words, with the file and the time", "Quote", spare=True),
     ],
     "Search": [
         Action("slash", "edit_query", "Edit the query", "Query"),
-        Action("plus,equals_sign", "refine('more')", "More like this shot", "More"),
-        Action("minus", "refine('less')", "Less like this shot", "Less"),
-        Action("l", "refine('looks')", "Shots that look like this one"),
-        Action("m", "refine('like')", "Shots that mean the same as this one"),
-        Action("s", "focus_stages", "Go to the stages, to edit them", "Stages"),
+        Action("e", "export", "Export the matches", "Export"),
+        Action("B", "basket", "Open the basket", "Basket"),
+        Action("plus,equals_sign", "refine('more')", "Keep this search, and move hits like this one up", "More"),
+        Action("minus", "refine('less')", "Keep this search, and move hits like this one down", "Less", spare=True),
+        Action(
+            "l", "refine('looks')", "A new search for its colours and textures, of any subject", "Same look", spare=True
+        ),
+        Action(
+            "m", "refine('like')", "A new search for the things in it, however they look", "Same things", spare=True
+        ),
+        Action("s", "focus_stages", "Go to the stages, to edit them", "Stages", spare=True),
         Action("a", "add_stage", "Add a stage"),
         Action("u,ctrl+z", "undo", "Undo the last change to the search, or the last judgement"),
         Action("U,ctrl+y", "redo", "Redo it"),
-        Action("space", "preview", "Show or hide the preview", "Preview"),
+        Action("space", "preview", "Show or hide the preview", "Preview", spare=True),
+        Action("shift+up", "scroll_words(-1)", "Scroll the preview's transcript up"),
+        Action("shift+down", "scroll_words(1)", "Scroll it down"),
         Action("comma", "neighbour(-1)", "Preview the shot before"),
         Action("full_stop", "neighbour(1)", "Preview the shot after"),
         Action("v", "view", "Switch between the grid and the list"),
@@ -65,12 +78,10 @@ ACTIONS: dict[str, list[Action]] = {
         Action("y", "copy", "Copy the search as a shell command"),
         Action("S", "save", "Save the search under a name"),
         Action("o", "open", "Open a saved search"),
-        Action("e", "export", "Export the hits"),
-        Action("B", "basket", "Open the basket"),
         Action("c", "compare", "Compare ASR, CBR, MBR, visual and hybrid"),
         Action("k", "themes", "Browse the collection's themes"),
         Action("n", "annotate", "Teach a concept by labelling shots"),
-        Action("i", "library", "See the library, and add recordings"),
+        Action("i", "library", "List the recordings, and add more", "Library", spare=True),
         Action("t", "topics", "Load a topic file to judge, or close it"),
     ],
     "Judging": [
@@ -95,10 +106,47 @@ ACTIONS: dict[str, list[Action]] = {
         Action("escape,down,s", "screen.focus_results", "Back to the results"),
     ],
     "Basket": [
+        Action("b,delete", "collect", "Take the moment out, or put it back", "Take out"),
         Action("e", "export", "Export the basket", "Export"),
-        Action("less_than_sign,shift+left", "shift(-1)", "Move the moment earlier", "Move"),
-        Action("greater_than_sign,shift+right", "shift(1)", "Move it later in the basket"),
-        Action("X", "empty", "Empty the basket", "Empty"),
+        Action("n", "note", "Write a note on the moment", "Note"),
+        Action("o", "switch", "Open another basket, or begin one", "Baskets"),
+        Action("u,ctrl+z", "undo", "Undo the last change to a basket", "Undo"),
+        Action("m", "move", "Move the moment to another basket", "Move to", spare=True),
+        Action("less_than_sign,shift+left", "shift(-1)", "Move the moment earlier", "Earlier", spare=True),
+        Action("greater_than_sign,shift+right", "shift(1)", "Move it later in the basket", "Later", spare=True),
+        Action("N", "rename", "Give the basket another name"),
+        Action("X", "empty", "Empty the basket, or delete an empty one", "Empty", spare=True),
+    ],
+    "Reader": [
+        Action("enter,p", "play", "Play from this word on, or play what is selected", "Play"),
+        Action("slash", "find", "Find words in this recording", "Find"),
+        Action("n", "next(1)", "The next place found, or else the search's next match", "Next"),
+        Action("N", "next(-1)", "The one before"),
+        Action("v,space", "select", "Begin or end selecting words; so do shift and the mouse", "Select"),
+        Action("b", "collect", "Keep what is selected, or else this sentence", "Keep"),
+        Action("right_square_bracket", "sentence(1)", "The next sentence; while selecting, this one's end"),
+        Action("left_square_bracket", "sentence(-1)", "The start of this sentence, or of the one before"),
+        Action("full_stop", "shot(1)", "The next shot"),
+        Action("comma", "shot(-1)", "The shot before"),
+        Action("g", "go", "Go to a time", "Go to", spare=True),
+        Action("w", "correct", "Correct this word, or those selected", "Correct"),
+        Action("e", "export", "Export what is selected, or else this sentence", "Export", spare=True),
+        Action("B", "basket", "Open the basket", "Basket", spare=True),
+        Action("tab", "app.focus_next", "Go between the words and the shots"),
+    ],
+    "Trimming": [
+        Action("tab", "other_edge", "Go between the in point and the out point", "In/out"),
+        Action("left", "step('word', -1)", "A word earlier", "Word"),
+        Action("right", "step('word', 1)", "A word later"),
+        Action("comma", "step('frame', -1)", "A frame earlier", "Frame"),
+        Action("full_stop", "step('frame', 1)", "A frame later"),
+        Action("left_square_bracket", "step('shot', -1)", "To the cut before", "Cut"),
+        Action("right_square_bracket", "step('shot', 1)", "To the next cut"),
+        Action("shift+left", "step('second', -1)", "A second earlier"),
+        Action("shift+right", "step('second', 1)", "A second later"),
+        Action("p", "play", "Play it as it is now", "Play"),
+        Action("u,ctrl+z", "undo", "Take the last step back", "Undo", spare=True),
+        Action("enter,b", "keep", "Keep it in the basket, in place of the untrimmed moment", "Keep"),
     ],
     "Compare": [Action("s", "take", "Go on searching with this method's query", "Search with it")],
     "Labelling": [
@@ -124,7 +172,11 @@ ACTIONS: dict[str, list[Action]] = {
         Action("u,delete", "undo", "Undo the selected correction", "Undo"),
         Action("U", "redo", "Make the last undone one again", "Redo"),
     ],
-    "Library": [Action("a", "add", "Index a folder or a file", "Add recordings")],
+    "Library": [
+        Action("enter", "read", "Read the recording", "Read"),
+        Action("a", "add", "Index a folder or a file", "Add recordings"),
+        Action("slash", "narrow", "List only recordings with some name or state", "Filter"),
+    ],
     "Frames": [
         Action("space,p", "pause", "Play or pause", "Play/pause"),
         Action("right", "seek(1)", "A second on", "+1 s"),
@@ -138,16 +190,18 @@ ACTIONS: dict[str, list[Action]] = {
     "Everywhere": [
         Action("question_mark,f1", "app.help", "Help on the keys and the query language", "Help"),
         Action("d", "app.toggle_dark", "Switch between the dark and the light theme"),
-        Action("q,ctrl+q", "app.quit", "Quit", "Quit"),
+        Action("q,ctrl+q", "app.quit", "Quit", "Quit", spare=True),
     ],
 }
 
 
 def bindings(*places: str) -> list[BindingType]:
-    """Where two places share a key, the earlier one has it."""
-    taken: dict[str, Binding] = {}
-    for action in (action for place in places for action in ACTIONS[place]):
-        for number, key in enumerate(action.keys.split(",")):
-            shown = bool(action.label) and not number
-            taken.setdefault(key, Binding(key, action.name, action.label, show=shown, tooltip=action.help))
-    return list(taken.values())
+    """Where two places share a key, the earlier one has it, unless its action is switched off."""
+    return [
+        Binding(
+            key, action.name, action.label, show=bool(action.label) and not number, id="spare" * action.spare or None
+        )
+        for place in places
+        for action in ACTIONS[place]
+        for number, key in enumerate(action.keys.split(","))
+    ]

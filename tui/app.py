@@ -32,7 +32,9 @@ from tui.widgets.card import plain
 from tui.widgets.hits_view import WIDE
 from tui.widgets.picture import picture_kind
 from tui.widgets.status_line import StatusLine
+lazy from tui.screens.basket import BasketScreen
 lazy from tui.screens.help import HelpScreen
+lazy from tui.screens.reader import ReaderScreen
 
 _DARK = Theme(
     "hybrid-dark", "#6cb6ff", accent="#f69d50", success="#6bc46d", warning="#e3c14b", error="#f47067",
@@ -133,6 +135,16 @@ class HybridApp(App[None]):
     def indexing(self) -> bool:
         return bool(self._indexers)
 
+    @property
+    def in_hand(self) -> hybrid.Progress | None:
+        return next(reversed(self._steps.values()), None)
+
+    def open_reader(self, file: int, time: float = 0.0, track: int | None = None) -> None:
+        self.push_screen(ReaderScreen(file, time, track, self.search.hits.results))
+
+    def open_basket(self) -> None:
+        self.push_screen(BasketScreen())
+
     def index(self, paths: Sequence[str]) -> None:
         """Index in another process, which ends when this one does."""
         indexer = hybrid.BackgroundIndexer(self.library.path, paths, self.library.settings)
@@ -166,19 +178,19 @@ class HybridApp(App[None]):
             if step.problem:
                 self.problems[step.detail] = step.problem
         self.screen.query(StatusLine).refresh()
+        self.search.searcher.outset.draw()
 
     def activity(self, width: int) -> Content:
         """The work in hand, the failures and the basket, for the status line."""
         parts = []
-        if self._steps:
-            step = list(self._steps.values())[-1]
+        if step := self.in_hand:
             words = plain(f"{step.task} {file_name(step.detail)[:30] * (width > 130)}".strip(), "$text-primary")
             done = plain(bar(step.done / step.total, 10), "$primary on $panel") if step.total else Content()
             parts.append(Content(" ").join([words, done, plain(self._estimate.words(step))]))
         if self.problems:
             parts.append(plain(f"{plural(len(self.problems), 'problem')} (i)", "bold $text-error"))
         if self.basket:
-            parts.append(plain(f"★ {len(self.basket)} in the basket (B)", "$text-warning"))
+            parts.append(plain(f"★ {len(self.basket)} in {self.basket.name[:20]} (B)", "$text-warning"))
         return Content("  ").join(parts)
 
     def wind_up(self) -> bool:

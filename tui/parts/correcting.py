@@ -8,7 +8,6 @@ import hybrid
 from tui.output import plural
 from tui.page import Page
 from tui.widgets.dialogs import Ask, Choose
-lazy from hybrid import Hit
 
 _REACH = {"here": "only this once", "everywhere": "in every transcript, also of files added later"}
 
@@ -18,16 +17,15 @@ def _has_both(wrong: str, right: str) -> None:
         raise hybrid.UsageError("Should be is empty.")
 
 
-async def correct(page: Page[Any], hit: Hit) -> bool:
+async def correct(page: Page[Any], file: int, time: float, heard: str, context: str) -> bool:
     """Returns whether a correction was made."""
-    asked = " ".join(hit.snippet[start:end] for start, end in hit.marks[:1]).strip(".,;:!?")
-    fields, heard = {"Heard as": asked, "Should be": ""}, SuggestFromList(hit.snippet.split())
-    asking = Ask("Correct a word", fields, note=hit.snippet, check=_has_both, suggester=heard)
+    fields = {"Heard as": heard.strip(".,;:!?"), "Should be": ""}
+    asking = Ask("Correct a word", fields, note=context, check=_has_both, suggester=SuggestFromList(context.split()))
     answers = await page.app.push_screen_wait(asking)
     if not answers or not (where := await page.app.push_screen_wait(Choose("Where?", _REACH))):
         return False
-    file, time = (hit.file, hit.time) if where == "here" else (None, None)
-    count = await page.engine.keep(page.library.correct, answers[0], answers[1], file, time)
+    place = (file, time) if where == "here" else (None, None)
+    count = await page.engine.keep(page.library.correct, answers[0], answers[1], *place)
     page.hub.tell(
         f"Corrected {plural(count, 'place')}. W lists the corrections.", "information" if count else "warning"
     )

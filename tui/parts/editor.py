@@ -72,7 +72,7 @@ class QueryEditor:
             self.line.put(pipeline.text)
         self.stages.show(pipeline)
 
-    def answered(self, pipeline: Pipeline, counts: list[int]) -> None:
+    def answered(self, pipeline: Pipeline, counts: list[str]) -> None:
         self.draft.pipeline = pipeline
         self.stages.show(pipeline, counts)
         self.show_mistake(None)

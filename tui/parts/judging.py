@@ -14,8 +14,8 @@ from tui.parts.editor import Draft, QueryEditor
 from tui.parts.searcher import Find, Searcher
 from tui.pipeline import Pipeline
 from tui.widgets.dialogs import Ask, PathSuggester
-from tui.widgets.gallery import Pages
 from tui.widgets.hits_view import HitsView
+from tui.widgets.pages import Pages
 from tui.widgets.topic_bar import TopicBar, grade_badge
 lazy from hybrid import Hit, Results
 
@@ -137,7 +137,7 @@ class Judging:
         results = library.query(pipeline.query, merge=False)  # judgements are of shots
         work.asked |= pipeline != work.first
         session.found(work.topic, results.ranking(evaluation.DEPTH), asked=work.asked)
-        return results, Pages(results.hits, results.count) if pool is None else Pages.of(library.moments(pool))
+        return results, Pages.of_results(results) if pool is None else Pages.of(library.moments(pool))
 
     def action_judge(self, relevant: bool | None) -> None:
         gallery = self._hits.gallery

@@ -9,13 +9,14 @@ from textual.content import Content
 from textual.widgets import Static
 
 import hybrid
-from tui.output import file_name, plural
+from tui.output import COUNTED, file_name, holdings_in_words, match_count, plural
 from tui.page import Page
 from tui.parts.editor import QueryEditor
 from tui.pipeline import Pipeline
 from tui.widgets.card import plain
-from tui.widgets.gallery import Pages
 from tui.widgets.hits_view import HitsView
+from tui.widgets.outset import Outset
+from tui.widgets.pages import Pages
 from tui.widgets.status_line import StatusLine
 lazy from hybrid import Hit, Results
 
@@ -40,6 +41,7 @@ class _Answer(NamedTuple):
     cursor: int
     version: int
     seconds: float
+    counts: list[int]
 
 
 class Searcher:
@@ -49,13 +51,13 @@ class Searcher:
         self._page, self._editor, self._hits = page, editor, hits
         self._library, self._engine = page.library, page.engine
         self.find: Find = self.find_moments
-        self.notes, self.status = Static(id="notes"), StatusLine()
+        self.notes, self.status, self.outset = Static(id="notes"), StatusLine(), Outset()
         self.by_file = self.is_busy = False
         self._summary, self._version = Content(), -1
 
     def find_moments(self, pipeline: Pipeline) -> tuple[Results, Pages]:
         results = self._library.query(pipeline.query, per_file=1 if self.by_file else None)
-        return results, Pages(results.hits, results.count)
+        return results, Pages.of_results(results)
 
     def search(self, *, holds: bool = False) -> None:
         """Keys that come before the new hits are shown act on the old ones, unless it `holds` them."""
@@ -122,12 +124,15 @@ class Searcher:
         pipeline = pipeline if text is None else pipeline.typed(text)
         results, pages = find(pipeline)
         gallery.preload(pages, gallery.in_view if cursor else None)
-        cursor = pages.place_of(followed.shot, cursor) if followed else cursor
-        return _Answer(pipeline, results, pages, cursor, version, time.perf_counter() - began)
+        cursor = pages.place_of(followed, cursor) if followed else cursor
+        counts = [results.count_matches(COUNTED, stage) for stage in range(len(results.stages))]
+        return _Answer(pipeline, results, pages, cursor, version, time.perf_counter() - began, counts)
 
     def _show(self, answer: _Answer) -> None:
         results, self._version = answer.results, answer.version
-        self._editor.answered(answer.pipeline, [stage.count for stage in results.stages])
+        self._editor.answered(answer.pipeline, list(map(match_count, answer.counts)))
+        self.outset.is_wanted = not answer.pipeline.text
+        self.outset.draw()
         empty = _WAITING if self._page.hub.indexing else _WELCOME
         searched = answer.pipeline.text and self._editor.line.files
         self._hits.show(results, answer.pages, answer.cursor, "[b]No hits.[/b]" if searched else empty)
@@ -136,14 +141,11 @@ class Searcher:
         if results.is_ranked and results.count and not results.matches:
             self._summary = plain("No good match. These are the nearest.", "bold $text-warning")
         else:
-            found = plural(results.matches, "matching shot") if results.is_ranked else plural(results.count, "shot")
-            self._summary = plain(found + ", best of each file" * self.by_file, "bold")
-        self._summary += plain(f"  {1000 * answer.seconds:.0f} ms", "$foreground-muted")
-        self.say_where()
-
-    def say_where(self) -> None:
-        hit = self._hits.gallery.hit
-        self.status.say(self._summary + plain(f"  at hit {hit.rank:,}" if hit else "", "$foreground-muted"))
+            noun = plural(answer.counts[-1], "match" if results.is_ranked else "shot").partition(" ")[2]
+            self._summary = plain(
+                f"{match_count(answer.counts[-1])} {noun}{', best of each file' * self.by_file}", "bold"
+            )
+        self.status.say(self._summary + plain(f"  {1000 * answer.seconds:.0f} ms", "$foreground-muted"))
 
     def follow_library(self) -> None:
         if not any(worker.group == "following" for worker in self._page.workers):
@@ -156,6 +158,8 @@ class Searcher:
         if await self._engine(lambda: self._library.version) != self._version:
             if not (self._page.hub.indexing and self._editor.line.files):
                 await self.learn_words()
+            elif self.outset.is_wanted:
+                await self._take_stock()
             if not (self.is_busy or self._editor.line.mistake):
                 self.refresh()
 
@@ -167,3 +171,11 @@ class Searcher:
         library, line = self._library, self._editor.line
         line.files = await self._engine(lambda: sorted({file_name(file.paths[0]) for file in library.files()}))
         line.concepts = await self._engine(lambda: {one["name"]: one["description"] for one in library.concepts.all()})
+        await self._take_stock()
+
+    async def _take_stock(self) -> None:
+        entries = await self._engine(self._library.overview)
+        self.outset.holdings = holdings_in_words(entries) if entries else ""
+        self.outset.draw()
+        self.outset.suggestions = self._editor.line.suggestions = await self._engine(self._library.suggestions)
+        self.outset.draw()

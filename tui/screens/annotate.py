@@ -7,14 +7,16 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
-from textual.widgets import Footer, Label
+from textual.widgets import Label
 
 import hybrid
 from hybrid import Box
 from tui.screens.moments import MomentsPage
 from tui.widgets.card import plain
 from tui.widgets.dialogs import Choose
-from tui.widgets.gallery import Gallery, Pages
+from tui.widgets.gallery import Gallery
+from tui.widgets.key_bar import KeyBar
+from tui.widgets.pages import Pages
 from tui.widgets.picture import Picture, Still
 from tui.widgets.status_line import StatusLine
 from tui.widgets.topic_bar import GRADES
@@ -51,7 +53,7 @@ class AnnotateScreen(MomentsPage[str], places=("Labelling", "A moment", "Other s
     def compose(self) -> ComposeResult:
         yield Label(plain(f"Does it show {self._concept}?"), classes="heading")
         yield Horizontal(self._picture, self._gallery)
-        yield from (self._status, Footer(compact=True))
+        yield from (self._status, KeyBar())
 
     def on_mount(self) -> None:
         async def begin() -> None:
@@ -68,7 +70,7 @@ class AnnotateScreen(MomentsPage[str], places=("Labelling", "A moment", "Other s
         """Choose the offers after the one in view again, or all of them `anew`."""
         if (order := self._order) == "all":
             results = await self.engine(self.library.query, "file:*")
-            self._gallery.show(Pages(results.hits, results.count))
+            self._gallery.show(Pages.of_results(results))
         else:
             proposed = await self.engine(self.library.concepts.proposals, self._concept, _AHEAD + 1, order)
             cursor = None

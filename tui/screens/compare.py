@@ -8,13 +8,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
-from textual.widgets import Footer, Label, Static
+from textual.widgets import Label, Static
 
 import hybrid
 from hybrid import evaluation
 from tui.screens.moments import MomentsPage
 from tui.widgets.card import plain
-from tui.widgets.gallery import Gallery, Pages
+from tui.widgets.gallery import Gallery
+from tui.widgets.key_bar import KeyBar
+from tui.widgets.pages import Pages
 from tui.widgets.topic_bar import grade_badge
 
 _SHARED_DEPTH = 10
@@ -42,7 +44,7 @@ class CompareScreen(MomentsPage[str], places=("A moment", "Compare", "Other scre
         yield Label(plain(title), classes="heading")
         yield Horizontal(*(Vertical(self._heads[name], column) for name, column in self._columns.items()))
         yield Label(f"●3 marks a shot that three methods have in their top {_SHARED_DEPTH}.", classes="note")
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.attempt(self._fill())
@@ -60,7 +62,7 @@ class CompareScreen(MomentsPage[str], places=("A moment", "Compare", "Other scre
             else:
                 self._queries[column] = str(results.query)
                 self._finders.update(shot for shot, _ in ranking[:_SHARED_DEPTH])
-                column.show(Pages(results.hits, results.count))
+                column.show(Pages.of_results(results))
             self._heads[name].update(
                 plain(name.upper(), "bold $text-primary") + "\n" + plain(measures, "$foreground-muted")
             )
@@ -70,7 +72,7 @@ class CompareScreen(MomentsPage[str], places=("A moment", "Compare", "Other scre
         results = self.library.query(evaluation.method_query(method, self._need), merge=False)
         ranking = results.ranking(evaluation.DEPTH)
         if not any(grade > 0 for grade in self._grades.values()):
-            return results, ranking, f"{results.matches:,} of {results.count:,} match"
+            return results, ranking, f"{results.matches:,} of {results.count:,} shots match"
         judgements, run = evaluation.Judgements({"topic": self._grades}), evaluation.Run(method, {"topic": ranking})
         scores = evaluation.evaluate(judgements, run, ["map", "P_10"]).overall
         return results, ranking, f"AP {scores['map']:.2f} P10 {scores['P_10']:.1f}"

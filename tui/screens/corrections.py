@@ -2,12 +2,13 @@
 
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.widgets import Footer, Label, OptionList
+from textual.widgets import Label, OptionList
 
 import hybrid
 from tui.output import file_name, plural
 from tui.page import Page
 from tui.widgets.card import plain
+from tui.widgets.key_bar import KeyBar
 from tui.widgets.status_line import StatusLine
 
 
@@ -18,7 +19,7 @@ class CorrectionsScreen(Page[None], places=("Corrections", "Other screens")):
         self._listed, self._undone = list[hybrid.Correction](), list[hybrid.Correction]()
 
     def compose(self) -> ComposeResult:
-        yield from (Label("Corrections", classes="heading"), self._list, self._status, Footer(compact=True))
+        yield from (Label("Corrections", classes="heading"), self._list, self._status, KeyBar())
 
     def on_mount(self) -> None:
         self.attempt(self._fill(0))

@@ -2,27 +2,31 @@
 
 import asyncio
 import bisect
+import math
 import time
 from collections.abc import Iterator
 from typing import Any
 
 from PIL import Image
 from textual.app import ComposeResult
-from textual.widgets import Footer, Label, Static
+from textual.widgets import Label, Static
 
 import hybrid
 from tui.charts import bar
 from tui.output import file_name
 from tui.page import Page
 from tui.widgets.card import plain
-from tui.widgets.picture import Picture, Still, picture_kind, still_of
+from tui.widgets.key_bar import KeyBar
+from tui.widgets.picture import GLYPHS, Picture, Still, picture_kind, still_of
 
 _FRAME_SECONDS = 0.1
 
 
 class FramesScreen(Page[None], places=("Frames", "Other screens")):
-    def __init__(self, file: hybrid.File, start: float) -> None:
+    def __init__(self, file: hybrid.File, start: float, end: float | None = None) -> None:
+        """Playing pauses at `end`, and can be taken up again."""
         super().__init__()
+        self._end = end or 0.0
         self._file, self._cues = file, list[hybrid.Word]()
         self._picture, self._words, self._place = Picture("large"), Static(id="spoken"), Static(id="place")
         self._frames: Iterator[tuple[float, float, Any]] | None = None
@@ -31,7 +35,7 @@ class FramesScreen(Page[None], places=("Frames", "Other screens")):
 
     def compose(self) -> ComposeResult:
         yield Label(plain(file_name(self._file.path)), classes="heading")
-        yield from (self._picture, self._words, self._place, Footer(compact=True))
+        yield from (self._picture, self._words, self._place, KeyBar())
 
     def on_mount(self) -> None:
         async def begin() -> None:
@@ -46,7 +50,7 @@ class FramesScreen(Page[None], places=("Frames", "Other screens")):
             self._shown = (moment, moment + _FRAME_SECONDS)
             return still_of(self.library, self._file.id, 0)
         if self._frames is None or not self._shown[0] <= moment < self._shown[1] + 2:
-            self._frames = hybrid.pictures_from(self._file.path, moment, 240 if picture_kind() == "blocks" else 720)
+            self._frames = hybrid.pictures_from(self._file.path, moment, 240 if picture_kind() in GLYPHS else 720)
         elif moment < self._shown[1]:
             return self._picture.still
         for start, end, pixels in self._frames:
@@ -80,6 +84,7 @@ class FramesScreen(Page[None], places=("Frames", "Other screens")):
 
     async def _play(self) -> None:
         origin = time.monotonic() - self.position
-        while self.position < self._file.info.duration:
-            await asyncio.gather(self._show(time.monotonic() - origin), asyncio.sleep(_FRAME_SECONDS))
+        until = min(self._end if self.position < self._end else math.inf, self._file.info.duration)
+        while self.position < until:
+            await asyncio.gather(self._show(min(time.monotonic() - origin, until)), asyncio.sleep(_FRAME_SECONDS))
         self.action_pause()

@@ -4,10 +4,11 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.suggester import SuggestFromList
-from textual.widgets import Footer, Label
+from textual.widgets import Label
 
 import hybrid
 from hybrid import evaluation
+from tui.output import COUNTED
 from tui.parts.correcting import correct
 from tui.parts.editor import QueryEditor
 from tui.parts.judging import Judging
@@ -18,16 +19,14 @@ from tui.pipeline import Pipeline
 from tui.screens.moments import MomentsPage
 from tui.widgets.dialogs import Ask
 from tui.widgets.hits_view import HitsView
+from tui.widgets.key_bar import KeyBar
 from tui.widgets.stage_bar import StageBar
 lazy from hybrid import Hit
 lazy from tui.screens.annotate import AnnotateScreen
-lazy from tui.screens.basket import BasketScreen
 lazy from tui.screens.compare import CompareScreen
 lazy from tui.screens.corrections import CorrectionsScreen
 lazy from tui.screens.library import LibraryScreen
 lazy from tui.screens.themes import ThemesScreen
-
-_EXPORTED = 20  # as many as `hybrid export` takes
 
 
 class SearchScreen(MomentsPage[None], places=("Judging", "A moment", "Search")):
@@ -46,8 +45,9 @@ class SearchScreen(MomentsPage[None], places=("Judging", "A moment", "Search")):
         with Horizontal(id="ask"):
             yield Label("hybrid", id="brand")
             yield self.editor.line
-        yield from (self.editor.mistake, self.judging.bar, self.editor.stages, self.searcher.notes, self.hits)
-        yield from (self.searcher.status, self.editor.menu, Footer(compact=True, show_command_palette=False))
+        yield from (self.editor.mistake, self.judging.bar, self.editor.stages, self.searcher.notes)
+        yield from (self.searcher.outset, self.hits)
+        yield from (self.searcher.status, self.editor.menu, KeyBar())
 
     def on_mount(self) -> None:
         self.editor.stages.show(self.editor.pipeline)
@@ -86,9 +86,6 @@ class SearchScreen(MomentsPage[None], places=("Judging", "A moment", "Search")):
     def on_stage_bar_edited(self, event: StageBar.Edited) -> None:
         self.editor.adopt(event.pipeline)
 
-    def on_gallery_selected(self) -> None:
-        self.searcher.say_where()
-
     def action_refine(self, way: str) -> None:
         if not (hit := self.hit):
             return
@@ -104,7 +101,8 @@ class SearchScreen(MomentsPage[None], places=("Judging", "A moment", "Search")):
 
     def action_correct(self) -> None:
         async def ask(hit: Hit) -> None:
-            if await correct(self, hit):
+            heard = " ".join(hit.snippet[start:end] for start, end in hit.marks[:1])
+            if await correct(self, hit.file, hit.time, heard, hit.snippet):
                 self.searcher.refresh()
 
         if hit := self.hit:
@@ -112,7 +110,9 @@ class SearchScreen(MomentsPage[None], places=("Judging", "A moment", "Search")):
 
     def action_export(self) -> None:
         async def gather(results: hybrid.Results) -> None:
-            await export(self, [hit for hit in await self.engine(results.hits, _EXPORTED) if hit.match], "hits.mp4")
+            hits = [hit for hit in await self.engine(results.hits, COUNTED + 1) if hit.match]
+            which = f"the first {COUNTED} matches" * (len(hits) > COUNTED)
+            await export(self, hits[:COUNTED], "hits.mp4", self.editor.pipeline.text, which)
 
         if self.hits.results:
             self.attempt(gather(self.hits.results))
@@ -122,9 +122,6 @@ class SearchScreen(MomentsPage[None], places=("Judging", "A moment", "Search")):
             self.editor.adopt(Pipeline().typed(text))
             self.searcher.search(holds=True)
             self.hits.action_focus_results()
-
-    def action_basket(self) -> None:
-        self.app.push_screen(BasketScreen())
 
     def action_corrections(self) -> None:
         self.app.push_screen(CorrectionsScreen())

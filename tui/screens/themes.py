@@ -2,14 +2,16 @@
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
-from textual.widgets import Footer, Label, OptionList
+from textual.widgets import Label, OptionList
 
 import hybrid
 from tui.output import plural
 from tui.parts.saving import ask_target
 from tui.screens.moments import MomentsPage
 from tui.widgets.card import plain
-from tui.widgets.gallery import Gallery, Pages
+from tui.widgets.gallery import Gallery
+from tui.widgets.key_bar import KeyBar
+from tui.widgets.pages import Pages
 from tui.widgets.status_line import StatusLine
 from tui.widgets.theme_map import ThemeMap
 
@@ -23,7 +25,7 @@ class ThemesScreen(MomentsPage[str], places=("Themes", "A moment", "Other screen
     def compose(self) -> ComposeResult:
         yield Label("Themes", classes="heading")
         yield Horizontal(self._list, Vertical(self._map, self._gallery))
-        yield from (self._status, Footer(compact=True))
+        yield from (self._status, KeyBar())
 
     def on_mount(self) -> None:
         self.attempt(self._fill(again=False), "themes")
@@ -55,7 +57,7 @@ class ThemesScreen(MomentsPage[str], places=("Themes", "A moment", "Other screen
     def on_option_list_option_highlighted(self) -> None:
         async def show(number: int) -> None:
             results = await self.engine(self.library.query, f"cluster:{number}", merge=False)
-            self._gallery.show(await self.engine(self._gallery.preload, Pages(results.hits, results.count)))
+            self._gallery.show(await self.engine(self._gallery.preload, Pages.of_results(results)))
 
         self._map.show(self._number)
         self.attempt(show(self._number), "shots")

@@ -9,7 +9,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 import hybrid
-from tui.output import file_name, leading_channels, span
+from tui.output import file_name, found_by, span
 from tui.widgets.picture import Picture, Still
 lazy from hybrid import Hit
 
@@ -40,10 +40,10 @@ def score_of(hit: Hit) -> Content:
 
 def snippet_of(hit: Hit, width: int) -> Content:
     """The words, from early enough that the first matching one is within `width`."""
-    words = plain(hit.snippet, "$foreground-muted")
+    words = plain(hit.snippet, "" if hit.match else "$foreground-muted")
     for start, end in hit.marks:
         words = words.stylize(MARKED, start, end)
-    if hit.marks and hit.marks[0][1] > width - 6:
+    if hit.marks and hit.marks[0][0] and hit.marks[0][1] > width - 6:
         start = hit.snippet.find(" ", max(hit.marks[0][0] - width // 3, 0), hit.marks[0][0]) + 1
         words = Content.styled("…", "$foreground-muted") + words[start or hit.marks[0][0] :]
     return words
@@ -52,20 +52,26 @@ def snippet_of(hit: Hit, width: int) -> Content:
 class Caption(Widget):
     ALLOW_SELECT = False
     hit: Hit | None = None
-    badge = Content()
+    badge, note, is_named = Content(), "", True
 
     def render(self) -> Content:
         (width, height), hit = self.content_size, self.hit
         if hit is None:
             return Content()
-        when = span(hit.start, hit.end) if width > 44 else hybrid.clock(hit.time) if hit.end else ""
-        found = score_of(hit) + plain(" ".join(leading_channels(hit)), "$text-accent")
+        if not self.is_named:
+            return self.badge + plain(span(hit.start, hit.end), "$foreground-muted")
+        when = span(hit.start, hit.end) if width > 28 else hybrid.clock(hit.start) if hit.end else ""
+        found = score_of(hit) + plain(found_by(hit), "$text-accent") + plain(self.note, "$text-warning")
         if height < 3 and hit.marks:
             found += " " + snippet_of(hit, width - found.cell_length)
         # A moment in the basket is a stretch of time, not a shot.
         name = hit.shot or (f"{hit.end - hit.start:.1f} s" if hit.end else "")
         lines = [
-            sides(self.badge + plain(file_name(hit.path), "bold"), plain(when), width),
+            sides(
+                self.badge + plain(file_name(hit.path), "bold" if hit.match else "$foreground-muted"),
+                plain(when),
+                width,
+            ),
             sides(found, plain("offline" if hit.offline else name * (width > 44), "$foreground-muted"), width)
             if hit.channels or hit.offline or width > 44
             else plain(name, "$foreground-muted"),
@@ -82,21 +88,28 @@ class Card(Widget):
             super().__init__()
             self.card, self.twice = card, twice
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, *, named: bool) -> None:
+        super().__init__(classes="" if named else "unnamed")
         self.picture, self.caption = Picture(crop=0.3), Caption()
+        self.caption.is_named = named
 
     def compose(self) -> ComposeResult:
         yield self.picture
         yield self.caption
 
-    def show(self, tile: Tile | None, badge: Content, *, selected: bool) -> None:
-        hit = tile.hit if tile else None
+    def show(self, tile: Tile | None, badge: Content, note: str, *, selected: bool) -> None:
+        hit, caption = tile.hit if tile else None, self.caption
         self.set_class(selected and tile is not None, "selected")
-        self.picture.show(tile.still if tile else None, "♪ no picture" if tile and not tile.still else "")
-        if hit is not self.caption.hit or not badge.is_same(self.caption.badge):
-            self.caption.hit, self.caption.badge = hit, badge
-            self.caption.refresh()
+        self.set_class(tile is not None and not tile.still, "wordy")
+        self.picture.show(tile.still if tile else None)
+        if hit is not caption.hit or note != caption.note or not badge.is_same(caption.badge):
+            caption.hit, caption.badge, caption.note = hit, badge, note
+            caption.refresh()
+
+    def draw_line(self, *, under: bool, beside: bool) -> None:
+        """Its part of the line between the matches and the rest."""
+        self.set_class(under, "last-match")
+        self.set_class(beside, "first-miss")
 
     def on_click(self, event: events.Click) -> None:
         self.post_message(self.Clicked(self, event.chain > 1))

@@ -27,7 +27,10 @@ class PathSuggester(Suggester):
 
 
 class Ask(ModalScreen[list[str] | None]):
-    """`fields` gives each line's label and first text. `check` gets the answers, and raises to ask again."""
+    """`fields` gives each line's label and first text. `check` gets the answers, and raises to ask again.
+
+    Enter goes on to the next line, except that the last `optional` ones are reached only with tab.
+    """
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)")]
 
@@ -39,9 +42,10 @@ class Ask(ModalScreen[list[str] | None]):
         note: str = "",
         check: Callable[..., object] = lambda *answers: None,
         suggester: Suggester | None = None,
+        optional: int = 0,
     ) -> None:
         super().__init__(classes="dialog")
-        self._heading, self._check = title, check
+        self._heading, self._check, self._needed = title, check, len(fields) - optional
         self._inputs = {
             label: Input(hybrid.printable(text), suggester=suggester, compact=True) for label, text in fields.items()
         }
@@ -61,12 +65,12 @@ class Ask(ModalScreen[list[str] | None]):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         event.stop()
         lines = list(self._inputs.values())
-        if event.input is not lines[-1]:
+        if lines.index(event.input) < self._needed - 1:
             self.focus_next()
             return
         answers = [line.value.strip() for line in lines]
         try:
-            if not answers[0]:
+            if self._needed and not answers[0]:
                 raise hybrid.UsageError(f"{next(iter(self._inputs))} is empty.")
             self._check(*answers)
         except (hybrid.HybridError, OSError) as error:

@@ -1,8 +1,7 @@
 """Moments as a grid or a list. Only those in view have a widget, and only those near it are fetched."""
 
 import asyncio
-from bisect import bisect_left
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import ClassVar
 
@@ -15,54 +14,11 @@ from textual.widget import Widget
 import hybrid
 from tui.engine import AFTER_THE_KEY, Engine
 from tui.keys import HOLDS_ALL_BUT_MOVES, HOLDS_KEYS
-from tui.widgets.card import Card, Tile
-from tui.widgets.picture import still_of
+from tui.widgets.card import Card
+from tui.widgets.pages import Pages
 lazy from hybrid import Hit
 
-Fetch = Callable[[int, int], "Sequence[Hit]"]
 _FARTHEST_JUMP = 2000
-_MOST_HELD = 400
-_DRIFT = 50  # hits by which one more file is expected to move a shot, at most; a guess
-
-
-class Pages:
-    """A ranking, read as far as it is looked at. `fetch` takes a limit and an offset; `total` may be too high."""
-
-    def __init__(self, fetch: Fetch, total: int) -> None:
-        self._fetch, self.total = fetch, total
-        self.tiles: dict[int, Tile] = {}
-
-    @classmethod
-    def of(cls, hits: Sequence[Hit]) -> Pages:
-        return cls(lambda limit, offset: hits[offset : offset + limit], len(hits))
-
-    def missing(self, wanted: range) -> list[int]:
-        return [at for at in wanted if at < self.total and at not in self.tiles]
-
-    def load(self, library: hybrid.Library, wanted: range) -> None:
-        if not (missing := self.missing(wanted)):
-            return
-        first, count = missing[0], missing[-1] - missing[0] + 1
-        hits = self._fetch(count, first)
-        near = {at: tile for at, tile in self.tiles.items() if abs(at - first) < _MOST_HELD / 2}
-        self.tiles = near | {at: Tile(hit, still_of(library, hit.file, hit.time)) for at, hit in enumerate(hits, first)}
-        if len(hits) < count:
-            # Merged hits are fewer than their shots, and only reading on shows by how many.
-            self.total = first + len(hits) if hits or not first else self._end_before(first)
-
-    def place_of(self, shot: str, near: int) -> int:
-        """Where a shot is, if it is still close to `near`; else `near`."""
-        for first, count in ((near, 1), (max(near - _DRIFT, 0), 2 * _DRIFT)):
-            for at, hit in enumerate(self._fetch(count, first), first):
-                if hit.shot == shot:
-                    return at
-        return near
-
-    def loaded_place_of(self, shot: str) -> int | None:
-        return next((at for at, tile in self.tiles.items() if tile.hit.shot == shot), None)
-
-    def _end_before(self, past: int) -> int:
-        return bisect_left(range(past), True, key=lambda at: not self._fetch(1, at))
 
 
 class Gallery(Widget, can_focus=True):
@@ -86,12 +42,16 @@ class Gallery(Widget, can_focus=True):
     class Opened(Message):
         """The selected hit was clicked twice."""
 
-    def __init__(self, library: hybrid.Library, engine: Engine, *, card_width: int = 0, id: str | None = None):
+    def __init__(
+        self, library: hybrid.Library, engine: Engine, *, card_width: int = 0, named: bool = True, id: str | None = None
+    ):
         super().__init__(id=id)
         self._library, self._engine, self._card_width = library, engine, card_width
         self.pages = Pages.of([])
         self.cursor = 0
         self.badge: Callable[[Hit], Content] = lambda hit: Content()
+        self.note: Callable[[Hit], str] = lambda hit: ""
+        self._named = named
         self._cards: list[Card] = []
         self._top, self._columns, self._rows = 0, 1, 1
         self._announced: Hit | None = None
@@ -117,11 +77,13 @@ class Gallery(Widget, can_focus=True):
         self.pages = pages
         self.go_to(cursor)
 
-    def go_to(self, cursor: int) -> None:
-        # Only loading shows where merged hits end, so even a move has to wait after a jump to the end.
+    def go_to(self, cursor: int, *, centred: bool = False) -> None:
+        # Only loading shows where the hits end, so even a move has to wait after a jump to the end.
         to_the_end = cursor >= self.pages.total
         self.cursor = max(min(cursor, self.pages.total - 1), 0)
         row = self.cursor // self._columns
+        if centred:
+            self._top = max(min(row - (self._rows - 1) // 2, -(-self.pages.total // self._columns) - self._rows), 0)
         self._top = min(max(self._top, row - self._rows + 1), row)
         if self.pages.missing(self.in_view):
             self._fetch(self.in_view, HOLDS_KEYS if to_the_end else HOLDS_ALL_BUT_MOVES)
@@ -146,7 +108,16 @@ class Gallery(Widget, can_focus=True):
     def redraw(self) -> None:
         for card, at in zip(self._cards, self.in_view, strict=False):
             tile = self.pages.tiles.get(at)
-            card.show(tile, self.badge(tile.hit) if tile else Content(), selected=at == self.cursor)
+            badge, note = (self.badge(tile.hit), self.note(tile.hit)) if tile else (Content(), "")
+            card.show(tile, badge, note, selected=at == self.cursor)
+            before, below = (
+                self.pages.tiles.get(at - 1),
+                self.pages.tiles.get(min(at + self._columns, self.pages.total - 1)),
+            )
+            card.draw_line(
+                under=bool(tile and tile.hit.match and below and not below.hit.match),
+                beside=bool(at % self._columns and tile and before and before.hit.match and not tile.hit.match),
+            )
         if self.hit is not self._announced:
             self._announced = self.hit
             self.post_message(self.Selected())
@@ -163,12 +134,14 @@ class Gallery(Widget, can_focus=True):
             self._columns, card_height = 1, 4 if height < 30 else 6
         else:
             self._columns = max(width // (self._card_width or (26 if width < 100 else 31)), 1)
-            card_height = round((width // self._columns - 2) * 9 / 32) + (3 if height < 30 else 4)
-        self._rows = max(round((height + 1) / card_height - 0.2), 1)
+            card_height = round((width // self._columns - 2) * 9 / 32) + (
+                2 if not self._named else 3 if height < 30 else 4
+            )
+        self._rows = max(round(height / card_height - 0.2), 1)
         self.set_class(height >= 30, "roomy")
         self.styles.grid_size_columns, self.styles.grid_size_rows = self._columns, self._rows
         self._cards, spare = self._cards[: len(self.in_view)], self._cards[len(self.in_view) :]
-        self._cards += (new := [Card() for _ in range(len(self.in_view) - len(self._cards))])
+        self._cards += (new := [Card(named=self._named) for _ in range(len(self.in_view) - len(self._cards))])
         await self.remove_children(spare)
         await self.mount_all(new)
         for card in self._cards:

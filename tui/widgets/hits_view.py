@@ -6,7 +6,8 @@ from textual.widgets import Static
 
 import hybrid
 from tui.engine import Engine
-from tui.widgets.gallery import Gallery, Pages
+from tui.widgets.gallery import Gallery
+from tui.widgets.pages import Pages
 from tui.widgets.preview import Preview
 lazy from hybrid import Hit, Results
 
@@ -67,3 +68,8 @@ class HitsView(Horizontal):
         if not self._preview.display:
             self.action_preview()
         self._preview.step(step)
+
+    def action_scroll_words(self, lines: int) -> None:
+        if not self._preview.display:
+            self.action_preview()
+        self._preview.words.scroll_lines(2 * lines)

@@ -1,4 +1,4 @@
-"""Pictures in the terminal: real ones where it can show them, coloured half-blocks elsewhere."""
+"""Pictures in the terminal: real ones where it can show them, coloured text cells elsewhere."""
 
 import io
 import os
@@ -23,23 +23,31 @@ lazy from textual_image.widget import SixelImage, SixelOptions, TGPImage
 
 import hybrid
 
-_LEVELS = [min(round(level / 4) * 4, 255) for level in range(256)] * 3  # so that colours repeat, and can be shared
+GLYPHS = ("blocks", "quadrants", "sextants")
 
 
 @cache
 def picture_kind() -> str:
-    """`kitty`, `sixel` or `blocks`. It asks the terminal, so it must first be called before the app starts."""
-    wanted = os.environ.get("HYBRID_PICTURES")
+    """`kitty`, `sixel`, or one of `GLYPHS`. It asks the terminal, so it must first be called before the app starts."""
+    if (wanted := os.environ.get("HYBRID_PICTURES", "")) in GLYPHS:
+        return wanted
     # tmux answers for itself, not for the terminal that will have to draw.
-    if wanted == "blocks" or not sys.stdout.isatty() or (not wanted and os.environ.keys() & {"TMUX", "NO_COLOR"}):
-        return "blocks"
-
+    if not sys.stdout.isatty() or (not wanted and os.environ.keys() & {"TMUX", "NO_COLOR"}):
+        return _glyphs_at_hand()
     found = textual_image.widget.AutoRenderable.__module__  # type: ignore[attr-defined]
     if wanted in ("kitty", "sixel"):
         return wanted
-    return (
-        "sixel" if found.endswith("sixel") else "kitty" if found.endswith("tgp") and _has_placeholders() else "blocks"
-    )
+    if found.endswith("sixel"):
+        return "sixel"
+    return "kitty" if found.endswith("tgp") and _has_placeholders() else _glyphs_at_hand()
+
+
+def _glyphs_at_hand() -> str:
+    """Few fonts have sextants, but some terminals draw them by themselves. The Linux console lacks even quadrants."""
+    if os.environ.get("TERM") == "linux":
+        return "blocks"
+    draws_them = os.environ.keys() & {"VTE_VERSION", "KITTY_WINDOW_ID", "WEZTERM_PANE", "GHOSTTY_RESOURCES_DIR"}
+    return "sextants" if draws_them and "TMUX" not in os.environ else "quadrants"
 
 
 def _has_placeholders() -> bool:
@@ -70,13 +78,11 @@ class Still:
 
     def strips(self, across: int, down: int) -> list[Strip]:
         if (across, down) not in self._drawn:
-            data = ImageOps.fit(self.image, (across, 2 * down), Image.Resampling.BICUBIC).point(_LEVELS).tobytes()
-            colours = [_colour(data[at : at + 3]) for at in range(0, len(data), 3)]
-            rows = [colours[at : at + across] for at in range(0, len(colours), across)]
-            self._drawn[across, down] = [
-                Strip([Segment("▀", Style.from_color(*pair)) for pair in zip(upper, lower, strict=True)], across)
-                for upper, lower in zip(rows[::2], rows[1::2], strict=True)
-            ]
+            fitted = hybrid.text_cells(
+                self.image, across, down, picture_kind() if picture_kind() in GLYPHS else "blocks"
+            )
+            cells = [Segment(sign, Style.from_color(_colour(ink), _colour(paper))) for sign, ink, paper in fitted]
+            self._drawn[across, down] = [Strip(cells[at : at + across], across) for at in range(0, len(cells), across)]
         return self._drawn[across, down]
 
 
@@ -87,6 +93,11 @@ def _colour(rgb: bytes) -> Color:
 
 def still_of(library: hybrid.Library, file: int, time: float) -> Still | None:
     data = library.thumbnail(file, time)
+    return _decoded(data) if data else None
+
+
+def still_for(library: hybrid.Library, moment: hybrid.Hit) -> Still | None:
+    data = library.picture_of(moment)
     return _decoded(data) if data else None
 
 
@@ -111,7 +122,7 @@ class Picture(Widget):
         self._real: Any = None
 
     def compose(self) -> ComposeResult:
-        if picture_kind() != "blocks":
+        if picture_kind() not in GLYPHS:
             sixel = partial(SixelImage, sixel_options=SixelOptions(quantize="adaptive"))
             self._real = (TGPImage if picture_kind() == "kitty" else sixel)(classes="real")
             yield self._real

@@ -17,12 +17,13 @@ from tui.charts import bar
 from tui.engine import AFTER_THE_KEY, Engine
 from tui.keys import HOLDS_KEYS
 from tui.output import file_name, span
-from tui.widgets.card import MARKED, plain, score_of, sides
-from tui.widgets.picture import Picture, Still, still_of
+from tui.widgets.card import plain, score_of, sides
+from tui.widgets.picture import Picture, Still, still_for, still_of
+from tui.widgets.text_pane import TextPane
 lazy from hybrid import Hit, Results
 
 _AROUND = 2
-_WORDS_BEFORE, _WORDS_AFTER = 60, 150
+_INSIDE = "on $primary 22%"
 _LEVELS = "▂▃▄▅▆▇█"
 
 
@@ -33,7 +34,7 @@ class _Details:
     still: Still | None
     neighbours: list[Still | None]
     facts: Content
-    words: Content
+    reading: hybrid.Reading
 
 
 class Preview(Vertical):
@@ -47,7 +48,7 @@ class Preview(Vertical):
         self._results: Results | None = None
         self._away = self._shown_away = 0
         self._picture, self._strip = Picture("large", crop=0.15), [Picture(crop=0.3) for _ in range(2 * _AROUND + 1)]
-        self._facts, self._words = Static(id="facts"), Static(id="words")
+        self._facts, self.words = Static(id="facts"), TextPane(id="words")
 
     def compose(self) -> ComposeResult:
         with Vertical(id="sight"):
@@ -55,7 +56,7 @@ class Preview(Vertical):
             yield Horizontal(*self._strip, id="strip")
         with Vertical(id="about"):
             yield self._facts
-            yield self._words
+            yield self.words
 
     def show(self, hit: Hit | None, results: Results | None) -> None:
         if not (hit and results and self._selected and self._results) or (hit.shot, results.query) != (
@@ -99,11 +100,27 @@ class Preview(Vertical):
                 trouble = plain(str(error), "$text-error")
         self._away = self._shown_away = details.away if details else 0
         self.neighbour = details.hit if details and details.away else None
-        self._picture.show(details.still if details else None, "♪ no picture" if details and not details.still else "")
+        self._picture.show(details.still if details else None)
+        self.set_class(details is not None and not details.still, "wordy")
         for at, picture in enumerate(self._strip):
             picture.show(details.neighbours[at] if details else None)
         self._facts.update(details.facts if details else trouble, layout=False)
-        self._words.update(details.words if details else "", layout=False)
+        self._facts.styles.height = len(details.facts.split("\n")) + 1 if details else 4
+        self._show_words(details)
+
+    def _show_words(self, details: _Details | None) -> None:
+        """A transcript that has been scrolled stays put while its hit is the same."""
+        reading, place = (
+            (details.reading, (details.hit.start, details.hit.end)) if details else (hybrid.Reading(()), (0.0, 0.0))
+        )
+        inside = reading.between(*place)
+        if self._results:
+            self.words.is_marked = self._results.is_asked_for
+        if reading is not self.words.reading or self.words.shaded != [(inside, _INSIDE)]:
+            self.words.shaded = [(inside, _INSIDE)]
+            word = inside.start if inside else reading.word_at(place[0])
+            self.words.show(reading, word, down=0.15, empty="Nothing is said in it." * bool(details))
+        self.words.refresh()
 
     def _gather(self, hit: Hit, away: int) -> _Details:
         library = self._library
@@ -116,10 +133,12 @@ class Preview(Vertical):
             still_of(library, hit.file, shots[near].keyframe) if 0 <= near < len(shots) else None
             for near in range(at - _AROUND, at + _AROUND + 1)
         ]
-        still = still_of(library, hit.file, hit.time)
+        still = still_for(library, hit)
         for picture, shown in zip([self._picture, *self._strip], [still, *neighbours], strict=True):
             picture.prepare(shown)
-        return _Details(hit, away, still, neighbours, self._facts_of(hit, file), self._words_of(hit, file))
+        reading = library.reading(hit.file, hit.track)
+        _ = reading.paragraphs, reading.word_at(0)  # worked out where no key waits
+        return _Details(hit, away, still, neighbours, self._facts_of(hit, file), reading)
 
     def _facts_of(self, hit: Hit, file: hybrid.File) -> Content:
         width = self._facts.content_size.width or 40
@@ -132,10 +151,12 @@ class Preview(Vertical):
             plain(", ".join(name for name, _ in self._library.concepts.of_shot(hit.shot, 5)), "$text-primary"),
         ]  # fmt: skip
         for name, score in sorted(hit.channels.items(), key=lambda part: -part[1])[:4]:
-            measure = plain(bar(score, 8), "$success on $panel" if score >= 0.5 else "$foreground-muted on $panel")
-            reason = plain(hit.reasons.get(name, ""), "$foreground-muted")
-            lines.append(plain(f"{name:<9}", "$text-accent") + measure + f" {score:.2f} " + reason)
-        return Content("\n").join(line.truncate(width, ellipsis=True) for line in lines)
+            if (channel := hybrid.CHANNELS.get(name)) and channel.label:
+                measure = plain(bar(score, 8), "$success on $panel" if score >= 0.5 else "$foreground-muted on $panel")
+                # What was read or recognised speaks for itself, and a formula's score does not.
+                reason = plain(hit.reasons.get(name, "") * (channel.side != "speech"), "$foreground-muted")
+                lines.append(plain(f"{channel.label:<12}", "$text-accent") + measure + f" {score:.2f} " + reason)
+        return Content("\n").join(line.truncate(width, ellipsis=True) for line in lines if line)
 
     def _timeline(self, hit: Hit, duration: float, width: int) -> Content:
         """The whole file: a bar for each match, as high as its score, and a mark for this one."""
@@ -153,20 +174,3 @@ class Preview(Vertical):
         cells = [(_LEVELS[round(height * 6)], "$success") if height else ("▁", "$foreground 30%") for height in heights]
         cells[cell(hit.time)] = ("█", "$accent")
         return Content.assemble(*cells)
-
-    def _words_of(self, hit: Hit, file: hybrid.File) -> Content:
-        words = self._library.transcript(hit.file)
-        at = bisect.bisect_left(words, hit.time, key=lambda word: word.start)
-        cues, lines = hybrid.cues_of(words[max(at - _WORDS_BEFORE, 0) : at + _WORDS_AFTER]), []
-        earlier = sum(cue.end <= hit.time for cue in cues)
-        for cue in cues[max(earlier - 1, 0) :]:
-            inside = cue.end > hit.start and cue.start < hit.end
-            marked = [
-                plain(word, MARKED if self._results and self._results.is_asked_for(word, file.language) else "")
-                for word in cue.text.split()
-            ]
-            spoken = Content(" ").join(marked).stylize_before("" if inside else "$foreground-muted")
-            lines.append(
-                plain(hybrid.clock(cue.start) + " ", "$text-primary" if inside else "$foreground-muted") + spoken
-            )
-        return Content("\n").join(lines) or plain("Nothing is said here.", "$foreground-muted")

@@ -54,6 +54,7 @@ class QueryLine(Input):
         self.history: list[str] = []
         self.concepts: dict[str, str] = {}
         self.files: list[str] = []
+        self.suggestions: list[str] = []
         self._menu, self._offers, self._chosen, self._choosing = menu, list[Completion](), 0, False
         self._steps_back, self._draft, self._unasked = 0, "", ""
 
@@ -97,6 +98,8 @@ class QueryLine(Input):
         if self._offers:
             offer, at = self._offers[self._chosen], self.cursor_position
             self.replace(hybrid.printable(offer.text), at - offer.replaces, at)
+        elif self.suggestions and not self.value:
+            self._offer([Completion(text, 0) for text in self.suggestions], 0)
         else:
             self.post_message(self.Left())
 

@@ -34,10 +34,10 @@ class StageBar(Static, can_focus=True):
     def __init__(self) -> None:
         super().__init__()
         self.auto_links = False
-        self._pipeline, self._counts, self._at, self._term = Pipeline(), list[int](), 0, 0
+        self._pipeline, self._counts, self._at, self._term = Pipeline(), list[str](), 0, 0
 
-    def show(self, pipeline: Pipeline, counts: list[int] | None = None) -> None:
-        """`counts` are for the stages of the pipeline's query."""
+    def show(self, pipeline: Pipeline, counts: list[str] | None = None) -> None:
+        """`counts` say how many hits match after each stage of the pipeline's query."""
         self._pipeline, self._counts = pipeline, counts or []
         self.action_move(0)
 
@@ -71,7 +71,7 @@ class StageBar(Static, can_focus=True):
             Content.styled(" › ", "$foreground-muted").join(chips) or plain("every shot, in order", "$foreground-muted")
         )
 
-    def _chip(self, at: int, count: int | None, *, leads: bool) -> Content:
+    def _chip(self, at: int, count: str | None, *, leads: bool) -> Content:
         stage, on = self._pipeline.entries[at]
         texts = [str(term) for term in terms_in(stage)] or [str(stage).partition(" ")[2]]
         silent = (leads or not at) and terms_in(stage) and stage.operation != "not"
@@ -81,7 +81,7 @@ class StageBar(Static, can_focus=True):
             term = plain(text, "reverse" * chosen).truncate(_LONGEST_TERM, ellipsis=True)
             parts.append(term.stylize(Style.from_meta({"@click": f"select({at}, {number})"})))
         parts += [plain(f"within {stage.within:g}s", "$text-accent")] * (stage.operation == "then" and not silent)
-        parts.append(plain("off" if not on else "…" if count is None else f"{count:,}", "bold $text-primary"))
+        parts.append(plain("off" if not on else count or "…", "bold $text-primary"))
         return (" " + Content(" ").join(parts) + " ").stylize_before("on $panel" if on else "strike dim")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
