@@ -46,7 +46,7 @@ lazy from hybrid.store.labels import Label
 lazy from hybrid.store.removal import Removal
 lazy from hybrid.syntax.tree import COMBINING, OPERATIONS, Example, Group, Query, Stage, Term, terms_of
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "CHANNELS",
     "COMBINING",
