@@ -37,11 +37,11 @@ COMMANDS = (
     "doctor",
     "remove {file} --yes",
 )
-_FOUND = r"\d ms +at hit 1"
+_FOUND = r"\d ms"
 # What is timed, the keys before it, its own keys, what shows that it is done, and the keys back to the hits.
 ACTIONS = (
     ("A search", "/", "\x1b[200~a rabbit in a meadow\x1b[201~\r", _FOUND, ""),
-    ("The next page", "", "\x1b[6~", r"at hit \d\d", "\x1b[H"),
+    ("The next page", "", "\x1b[6~", r"number \d\d", "\x1b[H"),
     ("More like this", "", "+", _FOUND, "u"),
     ("Looks like this", "", "l", _FOUND, "u"),
     ("Means the same", "", "m", _FOUND, "u"),

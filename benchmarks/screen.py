@@ -61,7 +61,7 @@ def _searches(terminal: Terminal, captions: list[str]) -> float:
     for caption in captions:
         terminal.until("", "/")
         terminal.rest(0.2)
-        times.append(terminal.until(r"\d ms +at hit 1", f"\x1b[200~{caption}\x1b[201~\r"))
+        times.append(terminal.until(r"\d ms", f"\x1b[200~{caption}\x1b[201~\r"))
         terminal.rest(0.6)
     return float(np.median(times))
 
@@ -80,7 +80,7 @@ def latency(bench: Bench) -> Iterator[Result]:
         yield within("Enter to visible results, median of 15", _searches(terminal, captions[:15]), 0.2)
         moved = []
         for hit in range(2, 42):
-            moved.append(terminal.until(f"at hit {hit}", "\x1b[C"))
+            moved.append(terminal.until(f"number {hit}", "\x1b[C"))
             terminal.rest(0.25)
         yield within("A typed letter, slowest of 20", max(typed), 0.05)
         yield within("An arrow key, median of 40", float(np.median(moved)), 0.05)

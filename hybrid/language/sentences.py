@@ -15,6 +15,7 @@ _ABBREVIATION = re.compile(
 _HESITATION = 1.0  # seconds after a full stop, past which even a word in lower case begins a sentence
 _SILENCE, _SILENCE_AMID_PUNCTUATION = 1.5, 5.0  # seconds that end a sentence with no full stop
 _MOST_WORDS, _MOST_WORDS_UNPUNCTUATED = 80, 30
+_SLOWEST_WORD = 0.6  # seconds. Where words are slower, as in lyrics, a sentence holds fewer.
 _PARAGRAPH_SILENCE, _PARAGRAPH_WORDS = 2.0, 90
 # Word times are estimates, so a cut leaves room around them: more in silence, and little where speech runs on.
 _LEAST_BREATH, _BREATH = 0.12, 0.35
@@ -33,7 +34,16 @@ def sentences(words: Sequence[Word]) -> list[range]:
     ]
     runs = (range(*edges) for edges in pairwise([0, *firsts, len(words)]) if words)
     most = _MOST_WORDS if is_punctuated else _MOST_WORDS_UNPUNCTUATED
-    return [part for run in runs for part in in_parts(words, run, most)]
+
+    def fitting(run: range) -> int:
+        seconds = words[run[-1]].end - words[run.start].start
+        return (
+            most
+            if seconds <= most * _SLOWEST_WORD
+            else max(min(int(len(run) * most * _SLOWEST_WORD / seconds), most), 2)
+        )
+
+    return [part for run in runs for part in in_parts(words, run, fitting(run))]
 
 
 def _ends_a_sentence(word: Word, following: Word) -> bool:

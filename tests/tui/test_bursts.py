@@ -103,10 +103,10 @@ async def test_the_selection_stays_on_its_shot_while_files_are_added(bare, media
 
 
 async def test_a_write_that_fails_is_told_and_remembered_for_the_exit(library, opened, monkeypatch):
-    def full(moment):
+    def full(*moments):
         raise hybrid.HybridError("The disk is full.")
 
-    monkeypatch.setattr(library.notebook, "collect", full)
+    monkeypatch.setattr(library.baskets, "add", full)
     async with opened(library) as user:
         await user.burst("escape", "b")
         await user.sees("Not saved. The disk is full.")

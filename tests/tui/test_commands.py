@@ -12,8 +12,8 @@ from tests.made import MODELS, SAMPLES, take, write_subtitles, write_video
 def test_hits_in_every_format(library, command):
     [hit] = json.loads(command("search", "said:Pompeii", "--format", "json").stdout)
     assert {name: hit[name] for name in ("rank", "shot", "path", "start", "end")} == {
-        "rank": 1, "shot": "shot2_2", "path": str(SAMPLES / "museum.mp4"), "start": 5,
-        "end": pytest.approx(10.4, abs=0.3)
+        "rank": 1, "shot": "shot2_2", "path": str(SAMPLES / "museum.mp4"), "start": 5.35,
+        "end": pytest.approx(8.85, abs=0.01)
     }  # fmt: skip
     assert (hit["channels"], "Pompeii" in hit["snippet"]) == ({"said": pytest.approx(hit["score"], abs=1e-4)}, True)
     assert json.loads(command("search", "said:Pompeii", "-f", "jsonl").stdout) == hit

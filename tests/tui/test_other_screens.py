@@ -18,11 +18,11 @@ async def test_the_basket_outlasts_queries_and_restarts_and_is_exported(library,
         for query in ("said:coins", "said:dawn", "said:espresso"):
             await user.look_for(query)
             await user.press("b")
-        await user.sees("3 in the basket")
+        await user.sees("3 in basket")
     async with opened(library) as user:
-        await user.sees("3 in the basket")
+        await user.sees("3 in basket")
         await user.press("escape", "B")
-        await user.sees("3 moments", ".0 s")
+        await user.sees("3 moments", "These Greek coins were dug up at Pompeii.")
         await user.press("right", "b", "right", "<", "<", "e")
         await user.enter(str(tmp_path / "cut.otio"))
         await user.sees("Wrote")
@@ -37,7 +37,7 @@ async def test_topics_are_judged_and_compared(library, opened, tmp_path):
         await user.press("escape", "t")
         await user.enter(str(SAMPLES / "topics.tsv"))
         await user.enter(str(qrels))
-        await user.sees("Topic 1 (1/7)", "matching shot")
+        await user.sees("Topic 1 (1/7)", " matches")
         await user.until(lambda: user.shots()[0].startswith("shot3"))
         first, second, third = user.shots()[:3]
         await user.press("r", "r", "x", "c")
@@ -59,7 +59,7 @@ async def test_a_compared_method_becomes_the_search(library, opened):
     async with opened(library) as user:
         await user.look_for("said:dawn")
         await user.press("c")
-        await user.sees("with the example shot1_2", "of 16 match")
+        await user.sees("with the example shot1_2", "of 16 shots match")
         await user.press("right", "s")
         await user.searched("looks:shot1_2")
 
@@ -88,7 +88,7 @@ async def test_a_concept_is_taught_from_the_keyboard(library, opened):
 async def test_themes_are_browsed_mapped_and_searched(library, opened, tmp_path):
     async with opened(library) as user:
         await user.press("escape", "k")
-        await user.sees("4 themes", "cluster")
+        await user.sees("4 themes", "picture")
         await user.press("down", "e")
         await user.enter(str(tmp_path / "map.png"))
         await user.until((tmp_path / "map.png").exists)
@@ -122,7 +122,7 @@ async def test_corrections_are_listed_undone_and_made_again(library, opened):
         await user.burst("down", "uu")
         assert library.corrections() == []
         await user.burst("U", "escape", "/said:chelsea", "enter")
-        await user.sees("1 matching shot")
+        await user.sees("1 match")
     assert [one.right for one in library.corrections()] == ["Rome"]
 
 
@@ -151,7 +151,7 @@ async def test_snapshots(library, opened, name, size, keys):
 
         if name == "compare":
             await user.sees("HYBRID", "match")
-            drawn = lambda: re.sub(r"\d+ of \d+ match", "", "\n".join(user.text().split("\n")[:2])) + "\n"  # noqa: E731
+            drawn = lambda: re.sub(r"\d+ of \d+ shots match", "", "\n".join(user.text().split("\n")[:2])) + "\n"  # noqa: E731
         if os.environ.get("UPDATE_SNAPSHOTS"):
             await user.pilot.pause(3)
             stored.write_text(drawn(), "utf-8")
@@ -174,7 +174,7 @@ def test_in_a_real_terminal(library, tmp_path):
     try:
         sees("16 shots")
         tmux("send-keys", "said:coins", "Enter")
-        sees("1 matching shot")
+        sees("1 match")
         tmux("send-keys", "b", "/", "file:*", "Enter", "b", "Right", "b", "Right", "b", "C-q")
         sees("status 0")
         assert [clip.file for clip in library.notebook.basket()] == [2, 1, 1, 1]

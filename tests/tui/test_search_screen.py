@@ -11,7 +11,7 @@ async def test_results_come_on_a_pause_and_a_mistake_leaves_them(library, opened
     async with opened(library) as user:
         await user.sees("16 shots", "morning.mp4")
         await user.type("said:espresso")
-        await user.sees("1 matching shot", "espresso has gone")
+        await user.sees("1 match", "espresso has gone")
         await user.enter(" | top many")
         await user.sees("top needs a number")
         assert user.shots() == ["shot1_5"]
@@ -50,7 +50,7 @@ async def test_the_papers_beach_search_is_built_stage_by_stage(library, opened):
         query = f"concept:outdoors | concept:sky | looks:shot3_3 | concept:water | more {first}"
         await user.searched(query)
         assert dict(user.search.hits.results.ranking(99)) == scores(library, query)
-        await user.sees(f"concept:sky {library.query('concept:outdoors').count}")
+        await user.sees(f"concept:sky {library.query('concept:outdoors | concept:sky').count_matches()}")
         await user.press("y")
         assert shlex.split(user.app.clipboard) == ["hybrid", "search", "--library", str(library.path), query]
 
@@ -102,7 +102,7 @@ async def test_searches_are_saved_and_reopened(library, opened):
 async def test_the_preview_explains_and_corrects(library, opened):
     async with opened(library) as user:
         await user.look_for("said:chelsea")
-        await user.sees("0:05–0:10 of 0:25", "Okapi", "Chelsea has been waiting", "cat, ")
+        await user.sees("0:05–0:08 of 0:25", "words", "Chelsea has been waiting", "cat, ")
         await user.press("full_stop")
         await user.sees("shot1_3")
         await user.press("comma", "w", "enter")
@@ -112,7 +112,7 @@ async def test_the_preview_explains_and_corrects(library, opened):
         assert user.shots() == ["shot1_2"]
 
 
-async def test_playing_hands_the_instant_to_a_player(library, opened, tmp_path):
+async def test_playing_hands_the_start_to_a_player(library, opened, tmp_path):
     recorder = "import json, sys; open(sys.argv[1], 'w').write(json.dumps(sys.argv[2:]))"
     player = shlex.join([sys.executable, "-c", recorder, str(played := tmp_path / "played"), "{time}", "{path}"])
     with hybrid.Library(library.path, player=player) as own:
@@ -121,31 +121,31 @@ async def test_playing_hands_the_instant_to_a_player(library, opened, tmp_path):
             await user.press("enter")
             await user.until(lambda: played.exists() and played.read_text("utf-8"))
     hit = library.search("said:pompeii")[0]
-    assert json.loads(played.read_text("utf-8")) == [f"{hit.time:.3f}", hit.path]
+    assert json.loads(played.read_text("utf-8")) == [f"{hit.start:.3f}", hit.path]
 
 
 async def test_without_a_player_the_frames_are_stepped_through(library, opened):
     async with opened(library, size=(80, 24)) as user:
         await user.look_for("said:every")
         await user.press("p")
-        await user.sees("0:00.70 / 0:25", "Every morning starts")
-        await user.press("full_stop", "full_stop", "comma")
-        await user.sees("0:00.75")
+        await user.sees("0:00.35 / 0:25")
+        await user.press("right", "full_stop", "full_stop", "comma")
+        await user.sees("0:01.39", "Every morning starts")
         await user.press("up", "space")
-        await user.sees("▶ 0:11")
+        await user.sees("▶ 0:1")
         await user.press("escape")
-        await user.sees("1 matching shot")
+        await user.sees("1 match")
 
 
 async def test_views_mouse_help_palette_and_theme(library, opened):
     async with opened(library, size=(80, 24)) as user:
         await user.press("question_mark")
-        await user.sees("Help", "Play from the matching instant")
+        await user.sees("Help", "Play it")
         await user.press("escape", "escape")
         await user.pilot.click(offset=(40, 5))
-        await user.sees("at hit 2")
+        await user.sees("number 2")
         await user.press("end")
-        await user.sees("at hit 16")
+        await user.sees("number 16")
         await user.press("v", "g", "d")
         await user.sees("best of each file", "shot3_1")
         assert user.shots() == ["shot1_1", "shot2_1", "shot3_1"]
@@ -158,11 +158,11 @@ async def test_thousands_of_hits_are_not_all_loaded(bare, media, opened):
     bare.index(write_subtitles(media / "long.srt", *["a river"] * 3000, seconds=20))
     async with opened(bare) as user:
         await user.press("escape", "end")
-        await user.sees("at hit 2,001")
+        await user.sees("number 2,001")
         assert len(user.shots()) < 50
         await user.look_for("said:river")
         await user.press("end")
-        await user.sees("at hit 1,5")
+        await user.sees("number 2,001")
 
 
 async def test_an_empty_library_explains_and_indexing_goes_on_behind(bare, media, opened):
@@ -190,7 +190,7 @@ async def test_what_was_kept_just_before_quitting_is_written(library, opened):
         await user.look_for("said:coins")
         user.app.engine.keep(time.sleep, 1).close()
         await user.pilot.press("b", "ctrl+q")
-    assert [clip.start for clip in library.notebook.basket()] == [5]
+    assert [clip.start for clip in library.notebook.basket()] == [5.35]
 
 
 async def test_a_searchs_notes_stand_above_its_hits(library, opened, monkeypatch):

@@ -145,7 +145,13 @@ class Searcher:
             self._summary = plain(
                 f"{match_count(answer.counts[-1])} {noun}{', best of each file' * self.by_file}", "bold"
             )
-        self.status.say(self._summary + plain(f"  {1000 * answer.seconds:.0f} ms", "$foreground-muted"))
+        self._summary += plain(f"  {1000 * answer.seconds:.0f} ms", "$foreground-muted")
+        self.say_where()
+
+    def say_where(self) -> None:
+        """Once the list has been scrolled, nothing else tells how far down it is."""
+        rank = hit.rank if (hit := self._hits.gallery.hit) else 0
+        self.status.say(self._summary + plain(f"  number {rank:,} is selected" * (rank > 1), "$foreground-muted"))
 
     def follow_library(self) -> None:
         if not any(worker.group == "following" for worker in self._page.workers):

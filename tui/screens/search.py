@@ -86,6 +86,9 @@ class SearchScreen(MomentsPage[None], places=("Judging", "A moment", "Search")):
     def on_stage_bar_edited(self, event: StageBar.Edited) -> None:
         self.editor.adopt(event.pipeline)
 
+    def on_gallery_selected(self) -> None:
+        self.searcher.say_where()
+
     def action_refine(self, way: str) -> None:
         if not (hit := self.hit):
             return

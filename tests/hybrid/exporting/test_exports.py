@@ -114,8 +114,8 @@ def test_contact_sheets(sources, tmp_path):
     parser = html.parser.HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
     parser.feed(hybrid.export(sources, hits, tmp_path / "sheet.html")[0].read_text("utf-8"))
-    assert [attributes["src"][:15] for tag, attributes in tags if "src" in attributes] == ["data:image/webp"]
-    assert [tag for tag, _ in tags if tag in ("b", "script")] == ["b"]
+    assert [attributes["src"][:9] for _, attributes in tags if "src" in attributes] == ["data:vide", "data:text"]
+    assert [tag for tag, _ in tags if tag in ("b", "script")] == []
     assert Image.open(hybrid.export(sources, hits * 5, tmp_path / "sheet.png")[0]).size == (1340, 488)
 
 

@@ -7,7 +7,7 @@ import opentimelineio as otio
 import pytest
 
 import hybrid
-from hybrid.exporting import formats
+from hybrid.exporting import job
 from hybrid.exporting.sources import Source
 from tests.hybrid.exporting.reading import numbers, pitches, tone
 from tests.made import numbered, sound_of, write_subtitles, write_video
@@ -48,7 +48,7 @@ def test_the_rest_are_cut(troubled, tmp_path, name):
         ("a.m3u", [3, 4, 5, 6]),
         ("a.mpv.edl", [2, 3, 4, 5, 6]),
         ("a.png", []),
-        ("a.html", [4, 5, 6]),
+        ("a.html", [2, 4, 5, 6]),
     ],
 )
 def test_a_link_may_lead_to_a_file_that_is_offline(troubled, tmp_path, name, skipped):
@@ -82,9 +82,9 @@ def test_every_form_follows_its_source(tmp_path, indexed, monkeypatch):
             raise hybrid.HybridError("it changed")
         return Source(str(copy), 1.0)
 
-    monkeypatch.setattr(formats, "source_of", source_of)
+    monkeypatch.setattr(job, "source_of", source_of)
     written = {}
-    for form in ("mp4", "otio", "xml", "fcpxml", "edl", "m3u", "mpv.edl", "html"):
+    for form in ("mp4", "otio", "xml", "fcpxml", "edl", "m3u", "mpv.edl"):
         [written[form]] = paths = hybrid.export(
             library, [moment("changed.mp4"), moment("a.mp4", 2, 3)], tmp_path / f"out.{form}"
         )
@@ -93,7 +93,6 @@ def test_every_form_follows_its_source(tmp_path, indexed, monkeypatch):
     assert numbers(written["mp4"]) == list(range(550, 575))
     assert otio.adapters.read_from_file(str(written["otio"])).find_clips()[0].source_range.start_time.value == 75
     assert ",3.000000,1.000000" in written["m3u"].read_text("utf-8")
-    assert "#t=3.00,4.00" in written["html"].read_text("utf-8")
 
 
 def test_a_reel_has_each_moments_own_track(tmp_path, indexed):

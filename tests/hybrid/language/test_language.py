@@ -66,7 +66,8 @@ def test_a_phrase_is_found_across_cues_and_windows_and_comes_first(bare, media):
     bare.index(media, window=9, overlap=0)
     first, *rest = bare.search('said:"water project"', merge=False)
     assert (first.shot, round(first.time)) == ("shot1_2", 34)
-    assert [first.snippet[start:end] for start, end in first.marks] == ["water", "project"]
+    [saying] = bare.search('said:"water project"', 1)
+    assert [saying.snippet[start:end] for start, end in saying.marks] == ["water", "project"]
     assert "shot2_1" in shots_in(rest)
 
 

@@ -93,11 +93,10 @@ def test_feedback_on_words_reaches_shots_without_the_query(bare, media):
     assert shots_in(bare.search("said:dam | more shot1_1")) == ["shot1_1", "shot3_1"]
 
 
-def test_neighbours_merge_and_files_can_be_limited(library):
-    [merged] = library.search("seen:rocket", 1)
-    apart = library.search("seen:rocket", 2, merge=False)
-    assert (merged.shot, merged.time, merged.score) == (apart[0].shot, apart[0].time, apart[0].score)
-    assert merged.start <= min(hit.start for hit in apart) < max(hit.end for hit in apart) <= merged.end
+def test_a_hit_lies_in_its_shot_and_files_can_be_limited(library):
+    [hit], [shot] = (library.search("seen:rocket", 1, merge=merge) for merge in (True, False))
+    assert (hit.shot, hit.score) == (shot.shot, shot.score)
+    assert shot.start <= hit.start <= hit.time < hit.end <= shot.end
     assert sorted(hit.file for hit in library.search("seen:cat", group="file")) == [1, 2, 3]
     assert sorted(hit.file for hit in library.search("seen:cat", per_file=2, merge=False)) == [1, 1, 2, 2, 3, 3]
 
