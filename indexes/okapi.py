@@ -1,9 +1,9 @@
 """Okapi BM25 (Robertson et al. 1995) over windows of a column of terms."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 lazy from rank_bm25 import BM25Okapi
@@ -15,6 +15,11 @@ from indexes.postings import Postings, Runs
 K1 = 1.2
 B = 0.5
 _COUNTED = "window.term"
+
+
+class Doubtful(NamedTuple):
+    places: np.ndarray
+    shares: np.ndarray
 
 
 def idf(documents: int, holding: int) -> float:
@@ -60,19 +65,41 @@ class Okapi:
         mean_length = float(self._lengths[live].mean()) if self.count else 1.0
         self._damping = np.where(live, K1 * (1 - B + B * self._lengths / max(mean_length, 1e-9)), np.inf)
 
-    def scores(self, keys: Sequence[int]) -> tuple[np.ndarray, list[float]]:
-        """Each window's score for these terms, and each term's weight."""
+    def scores(
+        self, keys: Sequence[int], doubtful: Mapping[int, Doubtful] = frozendict()
+    ) -> tuple[np.ndarray, list[float]]:
+        """Each window's score for these terms, and each term's weight.
+
+        A term may also be at `doubtful` rows. Those count for a share, and only in windows that lack the term itself.
+        """
         scores, weights = np.zeros(len(self._live)), []
         for key in keys:
             windows, counts = self._frequencies(key)
-            holding = len(windows) if self.count == len(self._live) else int(self._live.take(windows).sum())
+            holding, shares = self._live_among(windows), None
+            if key in doubtful:
+                others, their_counts, shares = self._doubtful_frequencies(doubtful[key], windows)
+                holding = holding or self._live_among(others[shares == shares.max(initial=0)])
+                windows, counts = np.concatenate([windows, others]), np.concatenate([counts, their_counts])
             weights.append(idf(self.count, holding))
             parts = self._damping.take(windows)
             parts += counts
             np.divide(counts, parts, parts)
             parts *= weights[-1] * (K1 + 1)
+            if shares is not None:
+                parts[len(parts) - len(shares) :] *= shares
             np.add.at(scores, windows, parts)
         return scores, weights
+
+    def _live_among(self, windows: np.ndarray) -> int:
+        return len(windows) if self.count == len(self._live) else int(self._live.take(windows).sum())
+
+    def _doubtful_frequencies(self, doubtful: Doubtful, but: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        which, holding = holders(self._columns, doubtful.places)
+        new = ~np.isin(holding, but)
+        windows, numbers, counts = np.unique(holding[new], return_inverse=True, return_counts=True)
+        shares = np.zeros(len(windows))
+        np.maximum.at(shares, numbers, doubtful.shares[which[new]])
+        return windows, counts, shares
 
     def _frequencies(self, key: int) -> tuple[np.ndarray, np.ndarray]:
         """The windows that hold a term, and how often. Only the newest have still to be counted."""

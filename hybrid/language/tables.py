@@ -30,7 +30,7 @@ _SCRIPTS = {
 
 
 def _folder(name: str) -> Path:
-    return cache_folder() / "languages-2" / name
+    return cache_folder() / "languages-3" / name
 
 
 @cache
@@ -52,6 +52,10 @@ def _write_stop_words(folder: Path) -> None:
 @cache
 def stop_words(language: str) -> frozenset[str]:
     return frozenset(_stop_lists().get(language, ()))
+
+
+def stop_word_languages() -> list[str]:
+    return [language for language, listed in _stop_lists().items() if listed]
 
 
 def guess_language(words: Iterable[str], stated: str | None = None) -> str:
@@ -88,15 +92,23 @@ class WordTable:
             row = self._database.execute("SELECT lemma FROM lemmas WHERE form = ?", (form,)).fetchone()
         return str(row[0]) if row else form
 
+    def knows(self, form: str) -> bool:
+        """Whether it is a word of the language, as far as spaCy's lists go."""
+        with self._lock:
+            return self._database.execute("SELECT 1 FROM words WHERE form = ?", (form,)).fetchone() is not None
+
     def _write(self, folder: Path) -> None:
         with closing(sqlite3.connect(folder / "words.sqlite")) as database, database:
             database.execute("CREATE TABLE lemmas (form TEXT PRIMARY KEY, lemma TEXT) WITHOUT ROWID")
             database.execute("CREATE TABLE contractions (form TEXT PRIMARY KEY, parts TEXT) WITHOUT ROWID")
+            database.execute("CREATE TABLE words (form TEXT PRIMARY KEY) WITHOUT ROWID")
             if self._name:
                 database.executemany("INSERT OR IGNORE INTO lemmas VALUES (?, ?)", _spacy_lemmas(self._name))
                 database.executemany(
                     "INSERT OR IGNORE INTO contractions VALUES (?, ?)", _spacy_contractions(self._name)
                 )
+                database.execute("INSERT INTO words SELECT form FROM lemmas UNION SELECT lemma FROM lemmas")
+                database.executemany("INSERT OR IGNORE INTO words VALUES (?)", _spacy_base_forms(self._name))
 
 
 word_table = cache(WordTable)
@@ -109,6 +121,12 @@ def _spacy_lemmas(language: str) -> Iterable[tuple[str, str]]:
         # Where folding makes two forms one, the form that needed no folding speaks for both.
         for form, lemma in sorted(pairs, key=lambda pair: folded(pair[0]) != pair[0]):
             yield folded(form), folded(lemma if isinstance(lemma, str) else lemma[0])
+
+
+def _spacy_base_forms(language: str) -> Iterable[tuple[str]]:
+    tables = registry.lookups.get(language) if language in registry.lookups else {}
+    for forms in dict(load_language_data(tables["lemma_index"])).values() if "lemma_index" in tables else ():
+        yield from ((folded(form),) for form in forms)
 
 
 def _spacy_contractions(language: str) -> Iterable[tuple[str, str]]:

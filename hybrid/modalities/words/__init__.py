@@ -16,6 +16,7 @@ lazy from hybrid.modalities.words.columns import word_columns
 lazy from hybrid.modalities.words.corrections import corrected
 lazy from hybrid.modalities.words.likeness import wording_likeness
 lazy from hybrid.modalities.words.said import SAID
+lazy from hybrid.modalities.words.vocabulary import extend_vocabulary
 lazy from hybrid.models.loaded import LoadedModels
 lazy from hybrid.pipeline.findings import Findings
 lazy from hybrid.pipeline.work import Work
@@ -74,6 +75,7 @@ class Words(Modality):
     def seal(self, columns: Any) -> None:
         seal(columns, "token.term")
         count_terms(columns)
+        extend_vocabulary(columns)
 
     def facts(self, findings: Findings) -> dict[str, Any]:
         transcripts = merged_transcripts(findings)

@@ -47,11 +47,11 @@ class Sayings(NamedTuple):
         mask[shot_of[self.firsts]] = mask[shot_of[self.lasts]] = True
         return mask
 
-    def spans(self, snapshot: Snapshot, row: int) -> list[Span]:
+    def runs(self, snapshot: Snapshot, row: int) -> list[tuple[int, int]]:
         shot_of, in_file = snapshot.columns["token.shot"], _in_file(snapshot, row, self.firsts)
         firsts, lasts = self.firsts[in_file], self.lasts[in_file]
         own = (shot_of[firsts] <= row) & (row <= shot_of[lasts])
-        return [span_of(snapshot.columns, *run) for run in zip(firsts[own].tolist(), lasts[own].tolist(), strict=True)]
+        return list(zip(firsts[own].tolist(), lasts[own].tolist(), strict=True))
 
 
 def _in_file(snapshot: Snapshot, row: int, places: np.ndarray) -> slice:
@@ -68,7 +68,7 @@ def all_together(terms: Sequence[Occurrences], reach: int) -> Sayings:
     return Sayings(*reach_of(places[weight_near(places, counted, reach) == len(terms)], terms, reach))
 
 
-def around_the_best(snapshot: Snapshot, row: int, terms: Sequence[Occurrences]) -> list[Span]:
+def around_the_best(snapshot: Snapshot, row: int, terms: Sequence[Occurrences]) -> list[tuple[int, int]]:
     """For a shot that holds only some of the words: where most of them are together."""
     shot_of = snapshot.columns["token.shot"]
     terms = [Occurrences(places[_in_file(snapshot, row, places)], weight) for places, weight in terms]
@@ -78,7 +78,7 @@ def around_the_best(snapshot: Snapshot, row: int, terms: Sequence[Occurrences]) 
     places, weights = (np.array(side) for side in zip(*sorted(own), strict=True))
     best = places[[(weight_near(places, terms) + weights / 100).argmax()]]
     first, last = reach_of(best, terms, NEAR_TOKENS)
-    return [span_of(snapshot.columns, int(first[0]), int(last[0]))]
+    return [(int(first[0]), int(last[0]))]
 
 
 def reach_of(places: np.ndarray, terms: Iterable[Occurrences], reach: int) -> tuple[np.ndarray, np.ndarray]:
