@@ -8,6 +8,7 @@ MODALITIES = Modalities(
     "hybrid.modalities.speech:Speech",
     "hybrid.modalities.words:Words",
     "hybrid.modalities.meaning:Meaning",
+    "hybrid.modalities.meaning.languages:Languages",
     "hybrid.modalities.thumbnails:Thumbnails",
     "hybrid.modalities.picture:Pictures",
     "hybrid.modalities.screen_text:ScreenText",

@@ -7,11 +7,13 @@ REVISIONS = {
     "nvidia/parakeet-tdt-0.6b-v3": "541d1f99c6b0c3cd0b11a95167540bb8edefd82b",
     "openai/whisper-base": "e37978b90ca9030d5170a5c07aadb050351a65bb",
     "openai/whisper-large-v3-turbo": "41f01f3fe87f28c78e2fbf8b568835947dd65ed9",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 }
 E5_PREFIXES = {"query": "query: ", "passage": "passage: "}
 _DEFAULTS = {
     "siglip": "google/siglip2-base-patch16-224",
     "sentences": "intfloat/e5-small-v2",
+    "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "parakeet": "nvidia/parakeet-tdt-0.6b-v3",
     "whisper": "openai/whisper-base",
 }

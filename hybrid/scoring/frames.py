@@ -15,6 +15,7 @@ lazy from hybrid.models.loaded import LoadedModels
 Arrays = Mapping[str, np.ndarray]
 LARGE = 20_000  # frames from which derived arrays are worth keeping on disk
 ROWS_AT_ONCE = 4096
+_MOST_KEPT = 1000
 THUMBNAILS = "thumbnails"
 
 
@@ -36,6 +37,15 @@ def joined(blocks: Iterable[Arrays]) -> MemoryColumns:
 class Memo:
     def __init__(self) -> None:
         self._made: dict[Hashable, Any] = {}
+        self._lately: dict[Hashable, Any] = {}
+
+    def lately[T](self, key: Hashable, make: Callable[[], T]) -> T:
+        """The same for what each query makes, of which only the latest are kept."""
+        made: T = self._lately.pop(key) if key in self._lately else make()
+        self._lately[key] = made
+        if len(self._lately) > _MOST_KEPT:
+            del self._lately[next(iter(self._lately))]
+        return made
 
     def once[T](self, key: Hashable, make: Callable[[], T]) -> T:
         """What `make` gives, kept for as long as this object is."""
@@ -93,12 +103,12 @@ class FrameTable(Memo):
         return self._derived[name][1]
 
     def _obtain(self, name: str, key: str, compute: Callable[[np.ndarray], Arrays], costly: bool) -> Arrays:
-        return joined(self.computed(name, compute, 0))
+        return joined(self.computed(name, compute, range(0, len(self), ROWS_AT_ONCE)))
 
-    def computed(self, name: str, compute: Callable[[np.ndarray], Arrays], start: int) -> Iterable[Arrays]:
-        firsts = range(start, len(self), ROWS_AT_ONCE)
+    def computed(self, name: str, compute: Callable[[np.ndarray], Arrays], firsts: range) -> Iterable[Arrays]:
+        """In blocks, from each of `firsts` to the next."""
         for first in firsts:
-            last = min(first + ROWS_AT_ONCE, len(self))
+            last = min(first + firsts.step, firsts.stop)
             yield compute(np.arange(first, last))
             if len(firsts) > 10:
-                self.models.runtime.report(Progress(f"Working out {name} (once)", last, len(self)))
+                self.models.runtime.report(Progress(f"Working out {name} (once)", last, firsts.stop))

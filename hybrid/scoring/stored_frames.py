@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from hybrid.base.cache import fingerprint
-from hybrid.scoring.frames import LARGE, Arrays, FrameTable, MemoryColumns, joined
+from hybrid.scoring.frames import LARGE, ROWS_AT_ONCE, Arrays, FrameTable, MemoryColumns, joined
 from hybrid.store.database import Database
 from hybrid.store.parts import read_still
 from indexes.columns import Columns, DamagedIndexError
@@ -36,12 +36,17 @@ class StoredFrames(FrameTable):
     def _obtain(self, name: str, key: str, compute: Callable[[np.ndarray], Arrays], costly: bool) -> Arrays:
         if len(self) < LARGE and not (costly and len(self)):
             return super()._obtain(name, key, compute, costly)
+        return self.kept(name, key, compute, len(self), ROWS_AT_ONCE)
+
+    def kept(self, name: str, key: str, compute: Callable[[np.ndarray], Arrays], count: int, at_once: int) -> Arrays:
+        """Arrays for the rows of anything that only grows. Those that are not on disk yet are computed."""
         folder, kept, rows = self.folder_for(name, key), MemoryColumns(), 0
         with suppress(DamagedIndexError):
             columns = Columns(folder)
-            kept.update({column: columns[column][: len(self)] for column in columns})
+            kept.update({column: columns[column][:count] for column in columns})
             rows = columns.notes.get("rows", 0)
-        if rows >= len(self):
+        if rows >= count:
             return kept
-        self.unsaved[folder] = arrays = joined([*([kept] if rows else []), *self.computed(name, compute, rows)])
+        new = self.computed(name, compute, range(rows, count, at_once))
+        self.unsaved[folder] = arrays = joined([*([kept] if rows else []), *new])
         return arrays

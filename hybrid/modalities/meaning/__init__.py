@@ -7,29 +7,28 @@ from typing import Any
 lazy import numpy as np
 
 from hybrid.base.records import Array, Word
+from hybrid.modalities.meaning.encoders import SENTENCE_MODEL, sentence_encoder
 from hybrid.modalities.transcripts import merged_transcripts
-from hybrid.models.defaults import default_model
 from hybrid.pipeline.modality import Bookmark, Inputs, Modality, NewColumns, RowsOf, Stretch
-from hybrid.pipeline.options import Option, Options
+from hybrid.pipeline.options import Options
+lazy from hybrid.language.passages import passages
 lazy from hybrid.language.scripts import join_words
 lazy from hybrid.language.sentences import sentences, with_breath
-lazy from hybrid.language.windows import windows
-lazy from hybrid.modalities.meaning.about import ABOUT, sentence_encoder, small_talk
+lazy from hybrid.modalities.meaning.about import ABOUT, small_talk
 lazy from hybrid.models.loaded import LoadedModels
 lazy from hybrid.pipeline.findings import Findings
 lazy from hybrid.pipeline.work import Work
 lazy from hybrid.scoring.channel import Channel
 lazy from indexes.vectors import encode
 
-# Set by hand, not by a script. benchmarks/search.py measures the outcome.
-PASSAGE_WORDS = 60
+_NEAR_SENTENCES = 60  # more than a passage can hold
 _STRETCH_PASSAGES = 512
 
 
 def _in_whole_sentences(times: Array, start: float, end: float) -> tuple[float, float]:
     """From the first to the last of the sentences that lie mostly inside a passage, or else the nearest one."""
     middle = max(int(times[:, 0].searchsorted((start + end) / 2, "right")) - 1, 0)
-    near = times[max(middle - PASSAGE_WORDS, 0) : middle + PASSAGE_WORDS]
+    near = times[max(middle - _NEAR_SENTENCES, 0) : middle + _NEAR_SENTENCES]
     inside = np.vstack([times[middle], near[(start <= near.mean(1)) & (near.mean(1) <= end)]])
     return inside[:, 0].min(), inside[:, 1].max()
 
@@ -38,15 +37,7 @@ class Meaning(Modality):
     name, finds = "meaning", "meaning vectors"
     kinds = ("video", "audio", "subtitles")
     made_from = Inputs(uses=("subtitles", "speech"))
-    options = (
-        Option(
-            "sentence_model",
-            "NAME",
-            "A sentence encoder: a hub name or a folder.",
-            scope="library",
-            default=default_model("sentences"),
-        ),
-    )
+    options = (SENTENCE_MODEL,)
 
     def is_missed(self, facts: Mapping[str, Any]) -> bool:
         return bool(facts.get("words"))
@@ -66,9 +57,9 @@ class Meaning(Modality):
             return vector
 
         stretches = (
-            (at, [transcript.words[first:last] for first, last in some])
+            (at, [transcript.words[run.start : run.stop] for run in some])
             for at, transcript in enumerate(merged_transcripts(work))
-            for some in batched(windows(len(transcript.words), PASSAGE_WORDS, 0.5), _STRETCH_PASSAGES, strict=False)
+            for some in batched(passages(sentences(transcript.words)), _STRETCH_PASSAGES, strict=False)
         )
         for done, (at, runs) in islice(enumerate(stretches, 1), work.bookmark[0] if work.bookmark else 0, None):
             spans = np.array([(run[0].start, max(word.end for word in run)) for run in runs])
@@ -83,18 +74,23 @@ class Meaning(Modality):
         sentence_times = [
             np.array(sorted(with_breath(one.words, run) for run in sentences(one.words))) for one in transcripts
         ]
-        heard, passages = [], 0
+        heard, before = [], 0
         for at, arrays in findings.read(self.name):
             times, shots = word_times[at], findings.timeline.shots_at(word_times[at])
-            for passage, (start, end) in enumerate(arrays["spans"].tolist(), passages):
+            for passage, (start, end) in enumerate(arrays["spans"].tolist(), before):
                 inside = np.arange(times.searchsorted(start - 1e-6), times.searchsorted(end))
                 central = 1 - np.abs(2 * (np.arange(len(inside)) + 0.5) / max(len(inside), 1) - 1)
                 for shot in np.unique(shots[inside]).tolist():
                     best = int(np.where(shots[inside] == shot, central, -1).argmax())
                     heard.append((shot, passage, central[best], times[inside[best]]))
-            passages += len(arrays["spans"])
+            before += len(arrays["spans"])
             whole = [_in_whole_sentences(sentence_times[at], *span) for span in arrays["spans"].tolist()]
-            yield {**encode("passage", arrays["vectors"]), "passage.times": np.array(whole)}
+            yield {
+                **encode("passage", arrays["vectors"]),
+                "passage.times": np.array(whole),
+                "passage.transcript": np.full(len(whole), at, np.int16),
+                "passage.shot": RowsOf("shot.file", np.zeros(len(whole), np.int32)),
+            }
         shots, which, centrality, times = np.array(sorted(heard)).reshape(-1, 4).T
         yield {
             "heard.shot": RowsOf("shot.file", shots.astype(np.int32)),

@@ -1,12 +1,14 @@
 """`about:` the meaning of what is said, by sentence vectors."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 
+from hybrid.base.errors import ModelError
 from hybrid.lexicon.directions import sigmoid
-from hybrid.scoring.channel import Channel, Evidence, Judged, Scoring, Span, best_by_shot, best_times, nothing
+from hybrid.modalities.meaning.across import english_cosines, foreign_cosines
+from hybrid.modalities.meaning.encoders import sentence_encoder, understands_only_english
+from hybrid.modalities.meaning.wording import Wording, wording_of
+from hybrid.scoring import calibration
+from hybrid.scoring.channel import Channel, Evidence, Judged, Scoring, Signs, Span, best_by_shot, best_times, nothing
 from hybrid.scoring.regression import regress, strongest_pull
 from hybrid.scoring.snapshot import members
 from hybrid.syntax.tree import Term
@@ -14,7 +16,6 @@ from indexes.ranking import leaders
 from indexes.vectors import VectorTable
 lazy from hybrid.base.cache import fingerprint, made_once
 lazy from hybrid.models.encoders import SentenceEncoder
-lazy from hybrid.models.loaded import LoadedModels
 
 # Talk about nothing in particular. An encoder's similarities have no natural zero, so these set one.
 _SMALL_TALK = (
@@ -25,16 +26,11 @@ _SMALL_TALK = (
     "For thousands of years people have lived in this region, and much about it has never changed.",
     "Thank you all very much for coming. It was a great game and we are really happy with the result.",
 )
-# benchmarks/calibration.py fits such a curve, to set beside this one.
-EVEN_LEAD = 0.105
-# Steep below a match, so that chatter adds nothing to other channels; gentle above, so that they can still lift it.
-STEEPNESS_BELOW, STEEPNESS_ABOVE = 45.0, 18.0
 _EDGE_HANDICAP = 0.01
 _RESCORED = 1000
-
-
-def sentence_encoder(models: LoadedModels, options: Mapping[str, Any]) -> SentenceEncoder:
-    return models.get(SentenceEncoder, options["sentence_model"])
+_BY_WORDS = (
+    0.4  # the part that a word-by-word translation has; chosen on the trial questions of benchmarks/translated.tsv
+)
 
 
 def small_talk(encoder: SentenceEncoder) -> np.ndarray:
@@ -53,14 +49,9 @@ def score(scoring: Scoring, term: Term) -> Evidence:
     shots, which, centrality, times = (
         snapshot.columns[f"heard.{name}"] for name in ("shot", "passage", "centrality", "time")
     )
-    encoder = sentence_encoder(snapshot.models, snapshot.options)
-    question = encoder.question(term.text)
-    near = passages.products(question, exact=scoring.exact)[:, 0]
-    # Sentence vectors lie so close together that a quick scan's rounding reorders the best.
-    closest = leaders(near, _RESCORED)
-    near[closest] = passages.products(question, closest, exact=True)[:, 0]
-    heard = near.take(which) + _EDGE_HANDICAP * centrality
-    heard -= question @ small_talk(encoder) + _EDGE_HANDICAP
+    wording = wording_of(snapshot, term.text)
+    leads, notes = _leads(scoring, wording)
+    heard = leads.take(which) + _EDGE_HANDICAP * (centrality - 1)
     best = best_by_shot(snapshot.size, shots, heard, -1)
 
     def locate(rows: np.ndarray) -> np.ndarray:
@@ -75,9 +66,36 @@ def score(scoring: Scoring, term: Term) -> Evidence:
         start, end = snapshot.columns["passage.times"][which[place]].tolist()
         return [Span(start, end, float(times[place]) if start <= times[place] <= end else (start + end) / 2)]
 
-    lead = best - EVEN_LEAD
-    odds = np.minimum(STEEPNESS_BELOW * lead, STEEPNESS_ABOVE * lead)
-    return Evidence(sigmoid(odds) * (best > -1), locate=locate, spans=spans)
+    count, is_heard = len(passages), (best > -1) & snapshot.live
+    odds = calibration.meaning_odds(best, count)
+    signs = Signs(float(odds.max(initial=-60, where=is_heard)), calibration.standout(best[is_heard]))
+    evidence = Evidence(sigmoid(odds) * (best > -1), locate=locate, spans=spans, signs=signs)
+    evidence.readings, evidence.notes = wording.readings, (*wording.notes, *notes)
+    return evidence
+
+
+def _leads(scoring: Scoring, wording: Wording) -> tuple[np.ndarray, list[str]]:
+    """How much nearer each passage is to the query than small talk is, and what went wrong."""
+    snapshot, passages = scoring.snapshot, VectorTable(scoring.snapshot.columns, "passage")
+    encoder = sentence_encoder(snapshot.models, snapshot.options)
+    question = encoder.question(wording.english or wording.text)
+    leads = passages.products(question, exact=scoring.exact)[:, 0]
+    # Sentence vectors lie so close together that a quick scan's rounding reorders the best.
+    closest = leaders(leads, _RESCORED)
+    leads[closest] = passages.products(question, closest, exact=True)[:, 0]
+    leads -= question @ small_talk(encoder)
+    try:
+        if wording.is_foreign and understands_only_english(snapshot.options):
+            rows, cosines = english_cosines(snapshot, wording.text, leads)
+            share = _BY_WORDS if wording.english else 0.0
+            mixed = share * leads[rows] + (1 - share) * calibration.lead_of_cosine(cosines)
+            np.minimum(leads, mixed.min(initial=1) - _EDGE_HANDICAP, out=leads)
+            leads[rows] = mixed
+        rows, cosines = foreign_cosines(snapshot, wording.text, exact=scoring.exact)
+        leads[rows] = calibration.lead_of_cosine(cosines)
+    except ModelError as error:
+        return leads, [f"Meaning was not searched across languages, since {error}"]
+    return leads, []
 
 
 def feedback(scoring: Scoring, judged: Judged) -> np.ndarray | None:
@@ -98,7 +116,7 @@ ABOUT = Channel(
     "the meaning of what is said",
     score,
     side="speech",
-    reads=("meaning", "speech"),
+    reads=("meaning", "speech", "languages"),
     feedback=feedback,
     label="meaning",
 )
