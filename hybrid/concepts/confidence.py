@@ -63,7 +63,9 @@ def concept_confidence(lexicon: Lexicon, concept: Concept, frames: FrameTable, *
             near = frames.derived(f"family {concept.name}", [one.description for one in described], compute)["near"]
         lead = _BACKGROUND_ALLOWANCE * is_background(concept.name) - _HANDICAP - _CHANCE * math.log(len(described))
         confidence = (
-            sigmoid(STEEPNESS * (near - embeddings(frames).baseline + (lead - EVEN_MARGIN)))
+            sigmoid(
+                STEEPNESS * ((near - embeddings(frames).baseline) * embeddings(frames).scale[1] + (lead - EVEN_MARGIN))
+            )
             * embeddings(frames).present
         )
     for member in family:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from hybrid.models.encoders import PictureEncoder
 # Set by hand, not by a script. benchmarks/search.py measures the outcome.
 _BANK_SHARPNESS = 50
 # On the margin's scale: where a description is as likely right as wrong, and how fast the odds change.
-# benchmarks/calibration.py fits such a curve to other data.
+# They serve concepts, were set on a hundred things in the benchmarks' footage, and are part of stored detectors.
 EVEN_MARGIN = -0.088
 STEEPNESS = 55.0
 
@@ -33,16 +34,24 @@ def _shipped_rows() -> dict[str, int]:
 
 
 def shipped_directions(encoder: PictureEncoder) -> np.ndarray:
-    descriptions = [concept.description for concept in shipped()]
+    return _encoded(encoder, "lexicon", [concept.description for concept in shipped()], "the concepts")
 
+
+def bank_directions(encoder: PictureEncoder, name: Literal["captions", "talk"]) -> np.ndarray:
+    """Of everyday descriptions of pictures, or of words that describe none. None is from a test set."""
+    texts = Path(__file__).with_name(f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    return _encoded(encoder, name, texts, f"examples of {name}")
+
+
+def _encoded(encoder: PictureEncoder, name: str, texts: list[str], what: str) -> np.ndarray:
     def write(folder: Path) -> None:
         vectors = []
-        for description in descriptions:
-            vectors.append(encoder.text(description))
-            encoder.model.runtime.report(Progress("Preparing the concepts (once)", len(vectors), len(descriptions)))
+        for text in texts:
+            vectors.append(encoder.text(text))
+            encoder.model.runtime.report(Progress(f"Preparing {what} (once)", len(vectors), len(texts)))
         np.save(folder / "directions.npy", np.array(vectors))
 
-    folder = made_once(encoder.model.folder / f"lexicon-{fingerprint(descriptions)}", write)
+    folder = made_once(encoder.model.folder / f"{name}-{fingerprint(texts)}", write)
     return np.asarray(np.load(folder / "directions.npy", mmap_mode="r"))
 
 
@@ -57,6 +66,10 @@ def baseline_similarity(encoder: PictureEncoder, embeddings: np.ndarray) -> np.n
     Some pictures are near everything. A similarity less this, the margin, is comparable between them.
     """
     return pooled(embeddings.astype(np.float32) @ shipped_directions(encoder).T)
+
+
+def everyday_directions(encoder: PictureEncoder) -> np.ndarray:
+    return np.vstack([shipped_directions(encoder), bank_directions(encoder, "captions")])
 
 
 def pooled(similarities: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from hybrid.base.records import Array
 from hybrid.models.defaults import default_model
 from hybrid.pipeline.modality import FrameModality, NewColumns, RowsOf, Stretch
 from hybrid.pipeline.options import Option, Options
-lazy from hybrid.lexicon.directions import baseline_similarity, shipped_directions
+lazy from hybrid.lexicon.directions import bank_directions, baseline_similarity, everyday_directions, pooled
 lazy from hybrid.media.frames import Frame
 lazy from hybrid.modalities.picture.embeddings import picture_encoder
 lazy from hybrid.modalities.picture.seen import SEEN
@@ -39,7 +39,8 @@ class Pictures(FrameModality):
         return [("pictures", "siglip", options["picture_model"])]
 
     def prepare(self, options: Options, models: LoadedModels) -> None:
-        shipped_directions(picture_encoder(models, options))
+        everyday_directions(encoder := picture_encoder(models, options))
+        bank_directions(encoder, "talk")
 
     def examine(self, frames: Sequence[Frame], work: Work) -> list[Array]:
         encoder = picture_encoder(work.models, work.options)
@@ -50,13 +51,33 @@ class Pictures(FrameModality):
 
     def columns(self, findings: Findings) -> Iterator[NewColumns]:
         times = findings.timeline.frame_times
+        firsts, stops = (
+            times.searchsorted(times - _CONTEXT_SECONDS),
+            times.searchsorted(times + _CONTEXT_SECONDS, "right"),
+        )
         yield {
-            "frame.from": RowsOf("frame.time", times.searchsorted(times - _CONTEXT_SECONDS).astype(np.int32)),
-            "frame.until": RowsOf("frame.time", times.searchsorted(times + _CONTEXT_SECONDS, "right").astype(np.int32)),
+            "frame.from": RowsOf("frame.time", firsts.astype(np.int32)),
+            "frame.until": RowsOf("frame.time", stops.astype(np.int32)),
         }
+        encoder, first, done = picture_encoder(findings.models, findings.options), 0, 0
+        held: Array = np.empty((0, 0))
+        everyday = everyday_directions(encoder)
         for _, arrays in findings.read_by_frame(self.name):
-            baseline = baseline_similarity(picture_encoder(findings.models, findings.options), arrays["vectors"])
-            yield {**encode("frame.picture", arrays["vectors"]), "frame.baseline": baseline.astype(np.float32)}
+            vectors = arrays["vectors"].astype(np.float32)
+            yield {
+                **encode("frame.picture", vectors),
+                "frame.baseline": baseline_similarity(encoder, vectors).astype(np.float32),
+                "frame.hubness": pooled(vectors @ everyday.T).astype(np.float32),
+            }
+            # Frames are held until all those around them have come. `first` is the place of the first one held.
+            held = np.vstack([held, vectors]) if len(held) else vectors
+            ready = slice(done, int(stops.searchsorted(first + len(held), "right")))
+            totals = np.vstack([np.zeros(held.shape[1]), held.cumsum(0)])
+            lengths = np.linalg.norm(totals[stops[ready] - first] - totals[firsts[ready] - first], axis=1)
+            yield {"frame.context": lengths.astype(np.float32)}
+            done = ready.stop
+            needed = int(firsts[min(done, len(firsts) - 1)])
+            held, first = held[needed - first :], needed
 
     def channels(self) -> list[Channel]:
         return [SEEN, SIMILAR]

@@ -6,7 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from hybrid.models.defaults import default_model
+from hybrid.scoring.calibration import USUAL_HUBNESS, USUAL_SPREAD
 from hybrid.scoring.frames import LARGE, Arrays, FrameTable
+lazy from hybrid.lexicon.directions import bank_directions, everyday_directions
 lazy from hybrid.models.encoders import PictureEncoder
 lazy from hybrid.models.loaded import LoadedModels
 
@@ -22,15 +25,45 @@ def embeddings(frames: FrameTable) -> Embeddings:
 
 
 class Embeddings:
-    """`baseline` is how near each frame is to descriptions at large."""
+    """`baseline` is how near each frame is to the shipped concepts at large, and `hubness` to captions too."""
 
     def __init__(self, frames: FrameTable) -> None:
         self._frames, self.model_name = frames, frames.options["picture_model"]
         self.table, self.baseline = frames.vectors("picture"), frames.columns["frame.baseline"]
+        self.hubness = frames.columns["frame.hubness"]
 
     @property
     def encoder(self) -> PictureEncoder:
         return picture_encoder(self._frames.models, self._frames.options)
+
+    @cached_property
+    def everyday(self) -> np.ndarray:
+        return everyday_directions(self.encoder)
+
+    @cached_property
+    def talk(self) -> np.ndarray:
+        return bank_directions(self.encoder, "talk")
+
+    @cached_property
+    def text_spread(self) -> float:
+        """How much the similarities of two descriptions vary in this model."""
+        return float((self.everyday[::7] @ self.everyday[1::7].T).std())
+
+    @cached_property
+    def usual(self) -> tuple[float, float]:
+        """The frames' mean hubness, and its lead over their mean similarity to everyday descriptions."""
+        level = float(self.hubness[self.sample_rows].mean())
+        return level, level - float((self.table[self.sample_rows] @ self.everyday.mean(0)).mean())
+
+    @cached_property
+    def scale(self) -> tuple[float, float]:
+        """A level, and a gain that puts differences of similarity on the scale that the thresholds were fitted on.
+
+        Another model than the default is calibrated on the library's own frames.
+        """
+        if self.model_name == default_model("siglip"):
+            return USUAL_HUBNESS, 1.0
+        return self.usual[0], USUAL_SPREAD / self.usual[1]
 
     @cached_property
     def present(self) -> np.ndarray:
