@@ -44,7 +44,7 @@ lazy from hybrid.store.corrections import Correction
 lazy from hybrid.store.files import File
 lazy from hybrid.store.labels import Label
 lazy from hybrid.store.removal import Removal
-lazy from hybrid.syntax.tree import COMBINING, OPERATIONS, Example, Group, Query, Stage, Term, terms_of
+lazy from hybrid.syntax.tree import COMBINING, OPERATIONS, Example, Group, Query, Stage, Term, rewritten, terms_of
 
 __version__ = "0.4.0"
 __all__ = [
@@ -104,6 +104,7 @@ __all__ = [
     "play",
     "player_name",
     "printable",
+    "rewritten",
     "settings_path",
     "suggestion",
     "term",

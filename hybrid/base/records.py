@@ -85,7 +85,7 @@ class Hit:
 
     `match` is False for one that is only the nearest thing found. `marks` are the matching spans of `snippet`, `words`
     is when those are said, and `reasons` says what each channel found. `track` is the sound track that it was heard
-    on, from 1, or None for the default one.
+    on, from 1, or None for the default one. `heard` is what the transcript has in place of the words asked for.
     """
 
     rank: int
@@ -105,6 +105,7 @@ class Hit:
     words: tuple[float, float] | None = None
     file: int = 0
     track: int | None = None
+    heard: str = ""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from hybrid.syntax.tree import FEEDBACK, Example, Group, Query, Stage, Term, rew
 
 # For each method, the templates in order of preference. The first that a topic can fill is used.
 METHODS = {
-    "asr": ("said:{text}",),
+    "asr": ("said[words=exact]:{text}",),
     "cbr": ("looks:{examples}",),
     "mbr": ("like:{examples}", "like[by=text]:{text}"),
     "visual": ("seen:{text}",),

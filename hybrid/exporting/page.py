@@ -64,7 +64,9 @@ def _player(shown: Shown) -> str:
     # A sound plays in a video element too, since an audio element shows no captions.
     look = f"poster={picture}" if picture else 'class="sound"'
     track = shown.captions and f'<track default kind="captions" src={_inside("text/vtt", shown.captions.encode())}>'
-    return f'<video controls preload="metadata" {look} src={_inside("video/mp4", shown.film.read_bytes())}>{track}</video>'
+    return (
+        f'<video controls preload="metadata" {look} src={_inside("video/mp4", shown.film.read_bytes())}>{track}</video>'
+    )
 
 
 def _account(number: int, shown: Shown) -> str:

@@ -31,17 +31,33 @@ class Scoring:
 
 
 class Span(NamedTuple):
-    """The seconds of a recording that matched, with the best instant. `words` is when the words asked for are said."""
+    """The seconds of a recording that matched, with the best instant. `words` is when the words asked for are said.
+
+    `heard` is what was written down for them there, if that differs.
+    """
 
     start: float
     end: float
     time: float
     words: tuple[float, float] | None = None
+    heard: str = ""
 
     def covering(self, others: Iterable[Span]) -> Span:
         every = [self, *others]
         words = next((span.words for span in every if span.words), None)
-        return Span(min(span.start for span in every), max(span.end for span in every), self.time, words)
+        return Span(min(span.start for span in every), max(span.end for span in every), self.time, words, self.heard)
+
+
+class Signs(NamedTuple):
+    """What a channel knows of a query as a whole, by which plain text weighs it against the others.
+
+    `best` is the log-odds of the library's best shot, and `standout` its lead over the ordinary ones, in their
+    standard deviations. `visibility` is how much more the words are like a description of a picture than like talk.
+    """
+
+    best: float
+    standout: float
+    visibility: float | None = None
 
 
 @dataclass
@@ -53,6 +69,7 @@ class Evidence:
     `explain` says why a shot scored; `marks` says whether a spoken word is one that was asked for.
     `reads` names the parts that it looked at, where they are not its channel's. `spans` gives what matched in or
     across a shot, the best first; with none, that is the whole shot. `quoted` are the shots that hold the very words.
+    `readings` say how the query was understood, where that is not as typed, and `notes` what could not be done.
     """
 
     score: np.ndarray
@@ -67,6 +84,9 @@ class Evidence:
     reads: tuple[str, ...] | None = None
     spans: Callable[[int], list[Span]] | None = None
     quoted: np.ndarray | None = None
+    signs: Signs | None = None
+    readings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     def matching(self) -> np.ndarray:
         return self.score >= MATCH if self.matches is None else self.matches

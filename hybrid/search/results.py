@@ -43,7 +43,13 @@ class Results:
     @cached_property
     def notes(self) -> list[str]:
         """What the search could not look at."""
-        return notes_on(self._snapshot, self.query, {name for stage in self.stages for name in stage.reads})
+        gaps = notes_on(self._snapshot, self.query, {name for stage in self.stages for name in stage.reads})
+        return gaps + list(dict.fromkeys(note for stage in self.stages for note in stage.notes))
+
+    @property
+    def readings(self) -> list[str]:
+        """How the query was understood, where that is not just as it was typed. In quotation marks, it always is."""
+        return list(dict.fromkeys(reading for stage in self.stages for reading in stage.readings))
 
     @property
     def matches(self) -> int:
@@ -86,7 +92,7 @@ class Results:
         snapshot, listing = self._snapshot, self._listing
         times, _ = instants(snapshot, listing.evidence, np.array([row for row, _ in shots], int))
         return [
-            Selected(row, span._replace(time=time, words=spans_at(snapshot, listing, row)[0].words))
+            Selected(row, spans_at(snapshot, listing, row)[0]._replace(start=span.start, end=span.end, time=time))
             for (row, span), time in zip(shots, times.tolist(), strict=True)
         ]
 
@@ -111,14 +117,14 @@ class Results:
                 channels[name] = round(score, 4)
                 if leaf.explain and (reason := leaf.explain(at)):
                     reasons[name] = reason
-        file, (start, end, time, words) = snapshot.info(int(snapshot.file[row])), span
+        file, (start, end, time, words, heard) = snapshot.info(int(snapshot.file[row])), span
         moment = Moment(file.id, time, start, end, channels, reasons, self.is_asked_for)
         offers = [offer for one in CHANNELS.values() if one.snippet and (offer := one.snippet(snapshot, moment))]
         shown = max(offers, key=lambda offer: offer.claim, default=Snippet("", 0))
         score, match = float(listing.score[row]), bool(listing.matches[row])
         return Hit(
             rank, snapshot.shot_id(row), file.path, start, end, round(time, 3), score, channels, shown.text,
-            match, file.offline, file.metadata, reasons, shown.marks, words, file.id, shown.track,
+            match, file.offline, file.metadata, reasons, shown.marks, words, file.id, shown.track, heard,
         )  # fmt: skip
 
     def is_asked_for(self, word: str, language: str) -> bool:

@@ -37,6 +37,8 @@ class StageReport:
     access: dict[str, str]
     reused: bool
     reads: frozenset[str] = frozenset()
+    readings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 class Runner:
@@ -71,7 +73,8 @@ class Runner:
             access = {leaf.channel.name: leaf.access for leaf in leaves if leaf.channel}
             reads = frozenset(part for leaf in leaves for part in parts_read(leaf))
             count = int(np.count_nonzero(listing.kept))
-            reports.append(StageReport(stage, count, time.perf_counter() - began, access, reused, reads))
+            told = (tuple(line for leaf in leaves for line in getattr(leaf, name)) for name in ("readings", "notes"))
+            reports.append(StageReport(stage, count, time.perf_counter() - began, access, reused, reads, *told))
             listings.append(listing)
         return listings, reports
 

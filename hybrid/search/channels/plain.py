@@ -1,50 +1,75 @@
 """Plain text: every channel that takes text, fused."""
 
-import dataclasses
+import math
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from hybrid.modalities.meaning.wording import wording_of
+from hybrid.scoring.calibration import WEIGHINGS
 from hybrid.scoring.channel import MATCH, Channel, Evidence, Scoring, Span
 from hybrid.search.channels.place import named_places
 from hybrid.search.spans import joined_spans
 from hybrid.syntax.tree import PLAIN, Term
 
-_QUESTION = re.compile(r"[?？؟]$|^(?:how|why|what|where|when|which|who)\b", re.IGNORECASE)
+_MOST_DOUBT = -8.0  # log-odds, set by hand
 
 
 def _score(channels: Sequence[Channel], scoring: Scoring, term: Term) -> Evidence:
     """The chance that at least one channel is right: no evidence costs nothing, and agreement lifts."""
-
     if places := named_places(scoring.snapshot, term.text):
         return Evidence(places.score, places.listed, places.matches, parts=[places], spans=places.spans)
-
-    def evidence(channel: Channel) -> Evidence:
-        return dataclasses.replace(channel.score(scoring, term), channel=channel)
-
-    with ThreadPoolExecutor(1) as aside:
-        later = {channel: aside.submit(evidence, channel) for channel in channels if channel.runs_aside}
-        now = {channel: evidence(channel) for channel in channels if channel not in later}
-    parts = [now.get(channel) or later[channel].result() for channel in channels]
-    fused, listed = np.zeros(scoring.snapshot.size, np.float32), np.zeros(scoring.snapshot.size, bool)
-    asks = _QUESTION.search(term.text.strip())
-    for channel, part in zip(channels, parts, strict=True):
-        if part.access != "no data":
-            # A question wants its answer. A picture of its subject still matches, but ranks below words that fit.
-            muted = asks and channel.side != "speech"
-            fused += (np.minimum(part.score, 0.8 * MATCH + 0.2 * part.score) if muted else part.score) * (1 - fused)
-            listed |= scoring.candidates if part.listed is None else part.listed
+    parts = _weighed(_evidence_of_each(channels, scoring, term))
+    fused, best = np.zeros((2, scoring.snapshot.size), np.float32)
+    listed = np.zeros(scoring.snapshot.size, bool)
+    for part in (part for part in parts if part.access != "no data"):
+        fused += part.score * (1 - fused)
+        np.maximum(best, part.score, out=best)
+        listed |= scoring.candidates if part.listed is None else part.listed
     # A quotation is wanted where it is said, whatever is shown meanwhile. In quotation marks, it is wanted only there.
     source = next((part for part in parts if part.quoted is not None), None)
+    matches = source.matching() if source and re.search('["“”]', term.text) else best >= MATCH
+    # Several faint signs rank a shot, but do not make it a match.
+    fused = np.where(matches, np.maximum(fused, MATCH), fused * np.float32(0.999 * MATCH))
 
     def spans(row: int) -> list[Span]:
         return joined_spans([source] if source and source.matches_at(row) else _best_of_each_side(parts, row), row)
 
-    matches = source.quoted if source and re.search('["“”]', term.text) else None
     return Evidence(fused, listed, matches, parts=parts, access="fused", spans=spans)
+
+
+def _evidence_of_each(channels: Sequence[Channel], scoring: Scoring, term: Term) -> list[Evidence]:
+    # A channel is weighed by its best shot in the whole library, which must not depend on the stages before.
+    everywhere, wording = (
+        Scoring(scoring.snapshot, scoring.snapshot.live, scoring.exact),
+        wording_of(scoring.snapshot, term.text),
+    )
+
+    def evidence(channel: Channel) -> Evidence:
+        found = channel.score(everywhere, replace(term, options=(("in-en", wording.english),) * bool(wording.english)))
+        return replace(found, channel=channel, readings=(*wording.readings, *found.readings))
+
+    with ThreadPoolExecutor(1) as aside:
+        later = {channel: aside.submit(evidence, channel) for channel in channels if channel.runs_aside}
+        now = {channel: evidence(channel) for channel in channels if channel not in later}
+    return [now.get(channel) or later[channel].result() for channel in channels]
+
+
+def _weighed(parts: list[Evidence]) -> list[Evidence]:
+    """Each channel's odds, lowered where it is unlikely to have the answer to this query at all."""
+    visibility = next(
+        (part.signs.visibility for part in parts if part.signs and part.signs.visibility is not None), None
+    )
+    for part in parts:
+        if part.signs and part.channel and (weighing := WEIGHINGS.get(part.channel.name)):
+            seems = weighing.odds(part.signs, visibility)
+            factor = np.float32(math.exp(min(max(seems - part.signs.best, _MOST_DOUBT), 0)))
+            part.score = factor * part.score / (1 + (factor - 1) * part.score)
+    return parts
 
 
 def _best_of_each_side(parts: Sequence[Evidence], row: int) -> list[Evidence]:
