@@ -63,6 +63,7 @@ ACTIONS: dict[str, list[Action]] = {
             "m", "refine('like')", "A new search for the things in it, however they look", "Same things", spare=True
         ),
         Action("s", "focus_stages", "Go to the stages, to edit them", "Stages", spare=True),
+        Action("L", "as_typed", "Take the words as they were typed, not as they were read"),
         Action("a", "add_stage", "Add a stage"),
         Action("u,ctrl+z", "undo", "Undo the last change to the search, or the last judgement"),
         Action("U,ctrl+y", "redo", "Redo it"),

@@ -65,7 +65,8 @@ def found_by(hit: hybrid.Hit) -> str:
     """What had a real part in finding a hit, the strongest first, in plain words."""
     parts = sorted(hit.channels.items(), key=lambda part: -part[1])
     leading = (hybrid.CHANNELS.get(name) for name, score in parts if score >= 0.5 * parts[0][1])
-    return ", ".join(dict.fromkeys(channel.label for channel in leading if channel))
+    labels = ", ".join(dict.fromkeys(channel.label for channel in leading if channel))
+    return f"heard as “{hit.heard}”" if hit.heard else labels
 
 
 def match_count(count: int) -> str:

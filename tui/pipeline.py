@@ -63,6 +63,25 @@ class Pipeline:
         sides[operation] = (*sides.get(operation, ()), Example(shot))
         return Pipeline((*self.entries[:start], *((Stage(*side), True) for side in sides.items() if side[1])))
 
+    def as_typed(self) -> Pipeline:
+        """With free text in quotation marks, where it is not reworded."""
+
+        def quoted(term: Term) -> Term:
+            is_free = term.field in ("", "seen", "about") and not any(mark in term.text for mark in '"“”')
+            return replace(term, value=f'"{term.text}"') if is_free else term
+
+        return Pipeline(
+            tuple(
+                (
+                    replace(stage, argument=hybrid.rewritten(stage.argument, quoted))
+                    if isinstance(stage.argument, Term | Group)
+                    else stage,
+                    on,
+                )
+                for stage, on in self.entries
+            )
+        )
+
     def replaced(self, at: int, stage: Stage) -> Pipeline:
         return self._with(at, (stage, self.entries[at][1]))
 

@@ -23,6 +23,7 @@ HIT_FIELDS = (
     "match",
     "offline",
     "meta",
+    "heard",
 )
 Words = Annotated[
     list[str], Argument(metavar="QUERY", help="Plain words, or fields such as said:, seen:, like: and stages after |.")
@@ -58,6 +59,8 @@ def search(
                 f"{number}. {stage.stage}: {plural(stage.count, 'shot')} in {1000 * stage.seconds:.1f} ms"
                 + (reads and f" ({reads})")
             )
+    if results.readings:
+        say(f"Read as: {'; '.join(results.readings)}. Words in quotation marks are taken as they are.")
     for note in results.notes:
         say(note)
     if not hits:

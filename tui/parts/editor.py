@@ -72,9 +72,9 @@ class QueryEditor:
             self.line.put(pipeline.text)
         self.stages.show(pipeline)
 
-    def answered(self, pipeline: Pipeline, counts: list[str]) -> None:
+    def answered(self, pipeline: Pipeline, counts: list[str], readings: list[str]) -> None:
         self.draft.pipeline = pipeline
-        self.stages.show(pipeline, counts)
+        self.stages.show(pipeline, counts, readings)
         self.show_mistake(None)
 
     def entered(self) -> None:
@@ -104,6 +104,9 @@ class QueryEditor:
         self.line.screen.set_focus(self.line)
         self.line.action_end()
         self.line.insert_text_at_cursor(" | " if self.line.value.strip() else "")
+
+    def action_as_typed(self) -> None:
+        self.adopt(self.pipeline.as_typed())
 
     def action_focus_stages(self) -> None:
         self.stages.screen.set_focus(self.stages)

@@ -130,7 +130,7 @@ class Searcher:
 
     def _show(self, answer: _Answer) -> None:
         results, self._version = answer.results, answer.version
-        self._editor.answered(answer.pipeline, list(map(match_count, answer.counts)))
+        self._editor.answered(answer.pipeline, list(map(match_count, answer.counts)), results.readings)
         self.outset.is_wanted = not answer.pipeline.text
         self.outset.draw()
         empty = _WAITING if self._page.hub.indexing else _WELCOME

@@ -6,7 +6,7 @@ import hybrid
 from tui.basket import Moment
 from tui.page import Page
 from tui.parts.baskets import choose_basket
-from tui.parts.playing import play
+from tui.screens.playing import play
 from tui.widgets.gallery import Gallery
 lazy from hybrid import Hit
 lazy from tui.screens.trim import TrimScreen

@@ -10,9 +10,9 @@ import hybrid
 from tui.basket import Moment
 from tui.output import file_name, plural, span
 from tui.parts.correcting import correct
-from tui.parts.playing import play
 from tui.parts.saving import export
 from tui.screens.moments import MomentsPage
+from tui.screens.playing import play
 from tui.widgets.card import plain
 from tui.widgets.dialogs import Ask
 from tui.widgets.gallery import Gallery

@@ -10,7 +10,7 @@ from textual.widgets import Label
 import hybrid
 from tui.output import file_name
 from tui.page import Page
-from tui.parts.playing import play
+from tui.screens.playing import play
 from tui.widgets.card import plain
 from tui.widgets.key_bar import KeyBar
 from tui.widgets.picture import Picture, Still, still_of

@@ -1,5 +1,6 @@
 """The pipeline, always in view with each stage's count, and edited in place."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -34,11 +35,12 @@ class StageBar(Static, can_focus=True):
     def __init__(self) -> None:
         super().__init__()
         self.auto_links = False
+        self._readings: Sequence[str] = ()
         self._pipeline, self._counts, self._at, self._term = Pipeline(), list[str](), 0, 0
 
-    def show(self, pipeline: Pipeline, counts: list[str] | None = None) -> None:
+    def show(self, pipeline: Pipeline, counts: list[str] | None = None, readings: Sequence[str] = ()) -> None:
         """`counts` say how many hits match after each stage of the pipeline's query."""
-        self._pipeline, self._counts = pipeline, counts or []
+        self._pipeline, self._counts, self._readings = pipeline, counts or [], readings
         self.action_move(0)
 
     def _places(self) -> list[tuple[int, int]]:
@@ -67,9 +69,14 @@ class StageBar(Static, can_focus=True):
         running = [at for at, (_, on) in enumerate(entries) if on]
         counts = dict(zip(reversed(running), reversed(self._counts), strict=False))
         chips = [self._chip(at, counts.get(at), leads=running[:1] == [at]) for at in range(len(entries))]
-        self.update(
-            Content.styled(" › ", "$foreground-muted").join(chips) or plain("every shot, in order", "$foreground-muted")
+        drawn = Content.styled(" › ", "$foreground-muted").join(chips) or plain(
+            "every shot, in order", "$foreground-muted"
         )
+        if self._readings:
+            drawn += plain(f" read as {'; '.join(self._readings)}", "$text-accent") + plain(
+                " (L: as typed)", "$foreground-muted"
+            )
+        self.update(drawn)
 
     def _chip(self, at: int, count: str | None, *, leads: bool) -> Content:
         stage, on = self._pipeline.entries[at]
