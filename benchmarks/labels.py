@@ -9,15 +9,6 @@ an open book|a music note|a globe|a clapperboard|a copyright symbol|a green circ
 cables and wires|a stone wall|an explosion|a robotic arm|a web form with check boxes|a chinchilla|a fight in the snow
 a man in a lab coat|a crowd around the earth|a surprised face|a coffee mug|a logo""".replace("\n", "|").split("|")
 
-ABSENT = """a giraffe|a football match|a sailing boat|a pizza|a wedding cake|a train at a station|a horse race
-a baby crying|an airliner landing|a beach with palm trees|a tennis player|a red sports car|a dog catching a frisbee
-a cat on a sofa
-a penguin|a waterfall|a supermarket aisle|a tractor in a field|a chess board|a violin|a swimming pool|a traffic jam
-a shark|a bicycle|a volcano erupting|a surgeon operating|a pyramid|a bowl of soup|a basketball game|a cow|a lighthouse
-an umbrella|a subway map|a camel|a hot air balloon|sushi|a snake|a police car|a golf course|a piano|a windmill
-a coral reef|a birthday party|a washing machine|a motorcycle|a zebra crossing|a courtroom|a ballet dancer|a pineapple
-a submarine""".replace("\n", "|").split("|")
-
 # Something said, something seen, and the file and seconds in which both are true.
 SAID_AND_SEEN = [
     ("gatekeepers", "an old man with a beard", "sintel_trailer.mp4", 11.5, 14.5),

@@ -13,10 +13,9 @@ from PIL import Image, ImageOps
 
 import hybrid
 from benchmarks.bench import Bench, Result, at_least, seconds
-from benchmarks.sightings import KEPT_APART, seconds_of
+from benchmarks.sightings import KEPT_APART, LAST_FRAME, seconds_of
 from hybrid.media.glyphs import GLYPHS
 
-_LAST_FRAME = 0.97  # how far into each second its labelled frame is
 _LEAST_WORDS = 6  # shorter sentences, such as "Click OK.", are said in many places
 
 
@@ -69,8 +68,8 @@ def shown_share(library: hybrid.Library, queries: dict[str, str], **options: boo
     shares = []
     for query, labels in queries.items():
         hit, seen = library.search(query, 1, **options)[0], seconds_of(labels)
-        inside = range(math.ceil(hit.start - _LAST_FRAME), math.ceil(hit.end - _LAST_FRAME))
-        frames = inside or [round((hit.start + hit.end) / 2 - _LAST_FRAME)]
+        inside = range(math.ceil(hit.start - LAST_FRAME), math.ceil(hit.end - LAST_FRAME))
+        frames = inside or [round((hit.start + hit.end) / 2 - LAST_FRAME)]
         shares.append(float(np.mean([(Path(hit.path).name[:3], second) in seen for second in frames])))
     return shares
 

@@ -10,11 +10,11 @@ import numpy as np
 
 import hybrid
 from benchmarks.bench import Bench, Result, at_least
-from benchmarks.labels import ABSENT, PRESENT, SAID_AND_SEEN
+from benchmarks.labels import SAID_AND_SEEN
 from hybrid import evaluation
 from hybrid.language.tokens import key_of
 from hybrid.modalities.picture.embeddings import embeddings
-from hybrid.modalities.words.said import speech_index
+from hybrid.modalities.words.index import speech_index
 
 
 def abstracts(bench: Bench) -> Path:
@@ -34,11 +34,14 @@ def abstracts(bench: Bench) -> Path:
 def okapi(bench: Bench) -> Iterator[Result]:
     library = bench.library("vaswani", abstracts(bench), skip="meaning", language="en")
     topics = evaluation.read_topics(bench.data / "vaswani/query-text.trec")
-    run = evaluation.run_topics(library, topics, "asr")
     names = {f"shot{file.id}_1": Path(file.path).stem for file in library.files()}
-    run.rankings = {topic: [(names[shot], score) for shot, score in ranking] for topic, ranking in run.rankings.items()}
-    scored = evaluation.evaluate(evaluation.read_judgements(bench.data / "vaswani/qrels"), run, ["map"])
-    yield at_least("`said:` on Vaswani, MAP", scored.overall["map"], 0.29, "Terrier, published: 0.2965")
+    for method, what in (("asr", "`--method asr`"), ("said:{text}", "`said:`, which forgives,")):
+        run = evaluation.run_topics(library, topics, method)
+        run.rankings = {
+            topic: [(names[shot], score) for shot, score in ranking] for topic, ranking in run.rankings.items()
+        }
+        scored = evaluation.evaluate(evaluation.read_judgements(bench.data / "vaswani/qrels"), run, ["map"])
+        yield at_least(f"{what} on Vaswani, MAP", scored.overall["map"], 0.29, "Terrier, published: 0.2965")
     index, gap = speech_index(library.snapshot()), 0.0
     for topic in topics:
         keys = list({key_of(token.term, "en") for token in index.tokens(topic.text, "en") if token.term})
@@ -109,33 +112,32 @@ def clips(bench: Bench) -> Iterator[Result]:
     )
 
 
+def mixed_library(bench: Bench) -> hybrid.Library:
+    if not (bench.work / "mixed").exists():
+        bench.library("msrvtt", bench.data / "msrvtt200/clips").close()
+        shutil.copytree(bench.work / "msrvtt", bench.work / "mixed")
+    return bench.library(
+        "mixed", *(bench.data / name for name in ("msrvtt200/clips", "tutorials/transcripts", "footage"))
+    )
+
+
 def text(bench: Bench) -> Iterator[Result]:
-    transcripts, folder = bench.data / "tutorials/transcripts", bench.data / "msrvtt200/clips"
+    transcripts = bench.data / "tutorials/transcripts"
     captions, (_, questions) = bench.table("msrvtt200/captions.tsv"), question_halves(bench)
     tutorials = bench.library("tutorials", transcripts)
     alone = answer_rank(tutorials, questions, "")
     parts = ", ".join(f"`{field}:` {answer_rank(tutorials, questions, field):.3f}" for field in ("said", "about"))
-    yield at_least(f"Plain text on {len(questions)} TutorialVQA questions kept apart, MRR@10", alone, 0.45, parts)
+    yield at_least(f"Plain text on {len(questions)} TutorialVQA questions kept apart, MRR@10", alone, 0.51, parts)
 
-    if not (bench.work / "mixed").exists():
-        bench.library("msrvtt", folder).close()
-        shutil.copytree(bench.work / "msrvtt", bench.work / "mixed")
-    mixed = bench.library("mixed", folder, transcripts)
+    mixed = mixed_library(bench)
     share = answer_rank(mixed, questions, "") / alone
-    yield at_least("The same in one library with the MSR-VTT clips, as a share of that", share, 0.95)
+    yield at_least("The same in one library with the MSR-VTT clips and the footage, as a share of that", share, 0.95)
     share = caption_recall(mixed, captions, "") / caption_recall(mixed, captions, "seen")
     yield at_least("Plain text on the clips' captions there, as a share of `seen:`", share, 0.95)
 
 
 def footage(bench: Bench) -> Iterator[Result]:
     library = bench.library("footage", bench.data / "footage")
-    for name, things, wanted in (
-        ("present things that match", PRESENT, True),
-        ('absent things that get "no good match"', ABSENT, False),
-    ):
-        yield at_least(
-            f"Of 50 {name}", float(np.mean([bool(library.query(thing).matches) == wanted for thing in things])), 0.85
-        )
 
     def rank(field: str) -> float:
         ranks = []

@@ -3,6 +3,7 @@
 A file is named by its first letters, and a range of seconds includes both of its ends.
 """
 
+LAST_FRAME = 0.97  # how far into each second its labelled frame is
 _RABBIT = "big 49-59 61-100 105 108-121 125-147"
 _PERSON_IN_THE_ROOM = "int 6-18 22-43 50-68 74-85 92-118 123-134"
 _NOBODY = "int 0-5 19-21 44-49 69-73 86-91 119-122 135-138"
@@ -65,3 +66,57 @@ def seconds_of(labels: str) -> set[tuple[str, int]]:
         for first, _, last in (one.partition("-") for one in ranges):
             seen |= {(name, second) for second in range(int(first), int(last or first) + 1)}
     return seen
+
+
+_PEOPLE = (
+    f"{_PERSON_IN_THE_ROOM}; ele 25-26 28-30 36-62; fri 0-5; nas 0-12; sin 4-8 12-16 18-20 22-31; w3c 5 10-15; "
+    "tea 0-5 9-31 36 41-47 50-52 56 59-61 65-66; wan 16-19 39-46 78-82"
+)
+_ANIMALS = f"{_RABBIT} 20-24 104 122-124 148-149; sin 25-26 28-34"
+_FINGER, _HANDS = TRIAL["a finger"], "wan 6-7 12-13 15 26-29 94-96"
+_BUTTERFLY = KEPT_APART["a purple butterfly"]
+# Descriptions that leave a thing out, each with when that thing is seen. The constants were set on the first ones.
+TRIAL_WITHOUT = {
+    "forest without the rabbit": _RABBIT,
+    "a room with no people": _PEOPLE,
+    "popcorn without a finger": _FINGER,
+    "a green circle without hands": _HANDS,
+    "a rabbit without a butterfly": _BUTTERFLY,
+    "sky but no dragon": KEPT_APART["a dragon"],
+    "a desk without a man": KEPT_APART["a man at a computer"],
+    "trees except for the animals": _ANIMALS,
+    "a tower with nobody": _PEOPLE,
+    "flowers without a rabbit": _RABBIT,
+}
+KEPT_APART_WITHOUT = {
+    "a meadow without the rabbit": _RABBIT,
+    "green grass with no rabbit": _RABBIT,
+    "a burrow without a rabbit": _RABBIT,
+    "blue sky without a rabbit": _RABBIT,
+    "a cartoon animal except the rabbit": _RABBIT,
+    "a tree trunk with no animals": _ANIMALS,
+    "a cartoon landscape without animals": _ANIMALS,
+    "a branch without a bird": KEPT_APART["a bird on a branch"],
+    "a white rabbit without an apple": TRIAL["a red apple"],
+    "a rabbit by a tree without squirrels": KEPT_APART["a squirrel"],
+    "a rabbit in a field with no butterfly": _BUTTERFLY,
+    "a rabbit's face without flowers": KEPT_APART["white flowers"],
+    "a white table with no person": _PEOPLE,
+    "a wooden floor without people": _PEOPLE,
+    "a white wall and no people": _PEOPLE,
+    "mountains without a person": _PEOPLE,
+    "machinery without people": _PEOPLE,
+    "a computer mouse without a man": KEPT_APART["a man at a computer"],
+    "a person at a computer except the man": KEPT_APART["a man at a computer"],
+    "a person standing in a room but not a woman": "int 6-18 50-68 92-118",
+    "a person seen from behind except the man": "int 22-43 74-85 123-134",
+    "a sunset without a dragon": KEPT_APART["a dragon"],
+    "a girl without a dragon": KEPT_APART["a dragon"],
+    "a cartoon man with no beard": KEPT_APART["an old man with a beard"],
+    "a man without a robotic arm": TRIAL["a robotic arm"],
+    "popcorn with no hand": _FINGER,
+    "the earth without people": _PEOPLE,
+    "a clapperboard without a crowd": TRIAL["a crowd of people"],
+    "a red background without a music note": TRIAL["a music note"],
+    "a stone wall without text": "ele 1-17",
+}
