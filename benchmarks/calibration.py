@@ -88,7 +88,7 @@ def scores(bench: Bench) -> Iterator[Result]:
     )
     libraries = bench.library("footage", bench.data / "footage"), library
     # A like thing is often taken for an absent one in a picture, so to refuse more would lose too many that are there.
-    yield _threshold(libraries, "seen", seen + captions, not_seen, 0.85)
+    yield _threshold(libraries, "seen", seen + captions, not_seen, 0.88)
     yield _threshold(libraries, "about", questions, not_said + not_seen, 0.97)
     groups = {name: (texts, name in ("things seen", "captions")) for name, texts in queries.items()}
     yield _weighing(library, "seen", groups)

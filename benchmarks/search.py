@@ -96,15 +96,15 @@ def _every_second(library: hybrid.Library, folder: Path, captions: list[dict[str
             }
         best.append((encoder.pictures(list(frames.values())) @ texts.T).max(0))
         count += len(frames)
-    return float((np.argmax(best, 0) == np.arange(len(captions))).mean()), count
+    return float((np.argmax(best, 0) == np.arange(len(captions)))[1::2].mean()), count
 
 
 def clips(bench: Bench) -> Iterator[Result]:
     folder, captions = bench.data / "msrvtt200/clips", bench.table("msrvtt200/captions.tsv")
     videos = bench.library("msrvtt", folder)
-    seen, (peer, frames) = caption_recall(videos, captions, "seen"), _every_second(videos, folder, captions)
+    seen, (peer, frames) = caption_recall(videos, captions[1::2], "seen"), _every_second(videos, folder, captions)
     yield Result(
-        "`seen:` on 200 MSR-VTT clips, R@1",
+        "`seen:` on 200 MSR-VTT clips, R@1 of the 100 captions kept apart",
         f"{seen:.3f} from {len(videos.snapshot().frames):,} frames",
         f"best of one frame a second: {peer:.3f} from {frames:,}",
         "0.02 more",

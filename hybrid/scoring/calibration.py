@@ -41,15 +41,15 @@ class Weighing(NamedTuple):
         return self.bias + self.best * signs.best + self.standout * signs.standout + self.visibility * (visibility or 0)
 
 
-PICTURE = Threshold(-0.067, 0.047, -0.060)
+PICTURE = Threshold(-0.071, 0.047, -0.060)
 MEANING = Threshold(0.097, 0.039, 0.135)
-WEIGHINGS = {"seen": Weighing(-2.10, 1.46, -0.55, 2.89), "about": Weighing(1.03, 1.52, 0.16, -1.95)}
+WEIGHINGS = {"seen": Weighing(-2.42, 1.46, -0.55, 2.89), "about": Weighing(0.90, 1.44, 0.19, -2.00)}
 # The default picture model's frames: their mean pooled similarity to the bank, and its lead over the mean similarity.
 USUAL_HUBNESS, USUAL_SPREAD = 0.173, 0.148
 
-# These were set by hand. Meaning is steep below a match, so that chatter adds nothing to other channels, and gentle
-# above, so that they can still lift it.
-PICTURE_STEEPNESS, MEANING_STEEPNESS = 55.0, (45.0, 18.0)
+# These were set by hand, on the same trial queries. Meaning is steep below a match, so that chatter adds nothing to
+# other channels, and gentler above, so that they can still lift it.
+PICTURE_STEEPNESS, MEANING_STEEPNESS = 55.0, (45.0, 25.0)
 _EVEN_COSINE, _LEAD_A_COSINE = 0.42, 0.25
 _MOST_SAMPLED = 4096
 

@@ -63,3 +63,12 @@ async def test_talks_show_their_words_and_a_line_under_the_matches(bare, media, 
         await user.sees("Sentence number 2999 is about [b]tea.")
         await user.burst("g", "1:00:00", "enter")
         await user.sees("Sentence number 899 ")
+
+
+async def test_the_stage_bar_shows_a_reading_and_one_key_undoes_it(library, opened):
+    async with opened(library) as user:
+        await user.look_for("sky without a rocket")
+        await user.sees("read as pictures of sky that do not show a rocket")
+        await user.press("L")
+        await user.searched('"sky without a rocket"')
+        assert "read as" not in user.text()
