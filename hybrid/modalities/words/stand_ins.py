@@ -11,10 +11,11 @@ from hybrid.modalities.words.vocabulary import Vocabulary
 from indexes.postings import Postings
 
 # Chosen on the trial halves of benchmarks/forgiving.py.
-LEAST_LIKENESS = 0.55
+LEAST_LIKENESS = 0.5
+_BY_CHANCE = 0.08
 _PART_OF_A_WORD = 0.7  # as "shop" is of "shopboy"
 _LEAST_WHOLE = 0.87
-_BEHIND_THE_BEST = 0.15
+_BEHIND_THE_BEST = 0.2
 _MOST_STAND_INS, _LEAST_LETTERS, _LONGEST_WORD = 6, 3, 40
 _MOST_PLACES = 20_000  # of a word that may be one part; a commoner one is found from the other part
 
@@ -81,8 +82,10 @@ class StandIns:
     def _split(self, form: str, least: float) -> Iterator[StandIn]:
         """From a word that sounds like its beginning or its end, to the words that are really said beside that one."""
         vocabulary, cuts = self._vocabulary, range(_LEAST_LETTERS, len(form))
-        parts = {(word, 0) for cut in cuts for word in vocabulary.sounding_like(form[:cut])}
-        parts |= {(word, 1) for cut in cuts for word in vocabulary.sounding_like(form[-cut:])}
+        is_lenient = least <= LEAST_LIKENESS
+        alike = vocabulary.sounding_nearly_like if is_lenient else vocabulary.sounding_like
+        parts = {(word, 0) for cut in cuts for word in alike(form[:cut])}
+        parts |= {(word, 1) for cut in cuts for word in alike(form[-cut:])}
         for word, is_last in sorted(parts):
             anchors = self._places(word)[:_MOST_PLACES]
             for length in (2, 3)[: 1 + (len(form) > 7)]:
@@ -95,6 +98,6 @@ class StandIns:
                     # Among so many pairs, some are a little alike by chance.
                     is_close = all(heard) and form not in heard and abs(len(joined) - len(form)) <= 2
                     like = likeness(form, joined) - 0.02 if is_close else 0.0
-                    if like >= max(least, 0.7) and all(likeness(form, part) < like for part in heard):
+                    if like >= least + _BY_CHANCE * is_lenient and all(likeness(form, part) < like for part in heard):
                         own = (runs == np.array(keys, runs.dtype)).all(1)
                         yield StandIn(heard, like, places[inside][own], anchors[inside][own])

@@ -12,7 +12,7 @@ from hybrid.language.tokens import forms_of, key_of
 from hybrid.modalities.words.columns import column_text, text_column
 from indexes.columns import Columns
 
-_MOST_PROPOSED = 24
+_MOST_PROPOSED = 40
 
 
 def extend_vocabulary(columns: Columns) -> None:
@@ -70,7 +70,7 @@ class Vocabulary:
             at
             for wanted, among in ((form, self.forms), (sound_of(form), self.sounds))
             for *_, at in process.extract(
-                wanted, among, scorer=OSA.distance, score_cutoff=1 + len(wanted) // 5, limit=_MOST_PROPOSED
+                wanted, among, scorer=OSA.distance, score_cutoff=1 + len(wanted) // 3, limit=_MOST_PROPOSED
             )
         }
 
@@ -93,3 +93,14 @@ class Vocabulary:
     def sounding_like(self, form: str) -> list[int]:
         """But for stop words."""
         return self._by_sound.get(sound_of(form), [])
+
+    def sounding_nearly_like(self, form: str) -> list[int]:
+        sound = sound_of(form)
+        near = process.extract(
+            sound, self._distinct_sounds, scorer=OSA.distance, score_cutoff=int(len(sound) > 2), limit=8
+        )
+        return [word for other, *_ in near for word in self._by_sound[other]]
+
+    @cached_property
+    def _distinct_sounds(self) -> list[str]:
+        return list(self._by_sound)

@@ -73,8 +73,14 @@ def _weighed(parts: list[Evidence]) -> list[Evidence]:
 
 
 def _best_of_each_side(parts: Sequence[Evidence], row: int) -> list[Evidence]:
-    """Of those that match. The very words are preferred to a passage that means the same."""
-    good = [part for part in parts if part.score[row] >= MATCH] or [max(parts, key=lambda part: part.score[row])]
+    """The strongest, and another side that has the very words or a matching picture. The very words lead on theirs."""
+    strongest = max(parts, key=lambda part: part.score[row])
+    is_vague = [part.channel and part.channel.side == "speech" and not part.marks for part in parts]
+    good = [
+        part
+        for part, vague in zip(parts, is_vague, strict=True)
+        if part is strongest or (part.score[row] >= MATCH and part.matches_at(row) and not vague)
+    ]
     ranked = sorted(good, key=lambda part: (bool(part.marks) and part.matches_at(row), part.score[row]))
     return list({part.channel and part.channel.side: part for part in ranked}.values())
 
