@@ -18,9 +18,9 @@ from hybrid.language.tokens import tokenise
 
 
 def _with_a_slip(text: str, chance: random.Random) -> str:
-    word = max(re.findall(r"[a-z]+", text), key=len)
-    at = chance.randrange(len(word) - 1)
-    before, letter, following, after = word[:at], word[at], word[at + 1], word[at + 2 :]
+    word = max(re.findall(r"\w+", text), key=len)
+    at = chance.randrange(max(len(word) - 1, 1))
+    before, letter, following, after = word[:at], word[at], word[at + 1 : at + 2], word[at + 2 :]
     return text.replace(
         word, before + chance.choice([following, 2 * letter + following, following + letter]) + after, 1
     )

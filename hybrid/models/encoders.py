@@ -1,6 +1,7 @@
 """Pictures and text as unit vectors."""
 
 import re
+import string
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,7 @@ class PictureEncoder:
     def __init__(self, name: str, runtime: Runtime) -> None:
         self.model = Model("siglip", name, runtime)
         self.side: int = self.model.facts["side"]
+        self._is_first_siglip = (self.model.folder / "spiece.model").exists()
         self.text = lru_cache(256)(self._text)
 
     def pictures(self, pictures: list[np.ndarray]) -> np.ndarray:
@@ -40,13 +42,16 @@ class PictureEncoder:
 
     @cached_property
     def _tokenizer(self) -> Any:
-        return SentencePieceProcessor(model_file=str(self.model.folder / "tokenizer.model"))
+        name = "spiece.model" if self._is_first_siglip else "tokenizer.model"
+        return SentencePieceProcessor(model_file=str(self.model.folder / name))
 
     def _text(self, text: str) -> np.ndarray:
         # The model was trained on lower-cased text padded to full length, and fails on anything else.
         length, tokenizer = self.model.facts["length"], self._tokenizer
+        if self._is_first_siglip:  # it saw no punctuation, and was padded with its end mark
+            text = text.translate(dict.fromkeys(map(ord, string.punctuation)))
         tokens = [*tokenizer.encode(_encodable(text.lower()))[: length - 1], tokenizer.eos_id()]
-        tokens += [tokenizer.pad_id()] * (length - len(tokens))
+        tokens += [tokenizer.eos_id() if self._is_first_siglip else tokenizer.pad_id()] * (length - len(tokens))
         vectors = self.model.array("vocabulary")[tokens].astype(np.float32)
         return unit(self.model.network("text")(vectors[None])[0][0])
 

@@ -93,5 +93,5 @@ def build(weights: Path) -> Blueprint:
         },
         facts={"side": side, "length": length},
         arrays={"vocabulary": vocabulary.weight.half()},
-        files=["tokenizer.model"],
+        files=["spiece.model" if (weights / "spiece.model").exists() else "tokenizer.model"],
     )
