@@ -33,7 +33,8 @@ def spans_at(snapshot: Snapshot, listing: Listing, row: int) -> list[Span]:
     spans = of(listing.evidence, row)
     duration = float(snapshot.end[snapshot.rows_of[int(snapshot.file[row])][-1]])
     spans = [spans[0].covering(later)] if later else spans
-    return [span if span.end <= duration else span._replace(end=max(duration, span.start)) for span in spans]
+    # Subtitles may run on past the end of their recording, and then keep their own times.
+    return [span._replace(end=duration) if span.time < duration < span.end else span for span in spans]
 
 
 def whole_shot(snapshot: Snapshot, row: int) -> Span:

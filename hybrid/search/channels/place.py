@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hybrid.base.errors import QueryError
-from hybrid.base.times import clock
+from hybrid.base.times import clock, parse_time
 from hybrid.scoring.channel import Channel, Evidence, Span, nothing
 from hybrid.scoring.examples import example_rows
 from hybrid.scoring.snapshot import Snapshot
@@ -15,6 +15,7 @@ from hybrid.syntax.lexer import QUOTED, unquoted
 from hybrid.syntax.tree import Example
 
 _ITEM = re.compile(rf"(?:{QUOTED})?[^\s,]+")
+_LIKE_A_PLACE = re.compile(r"shot\d+_\d+|.+\.\w{2,5}[\"”]?@[\d:.]+(?:-[\d:.]+)?")
 _PLACE = Channel("place", "a shot or a range that was named", lambda scoring, term: nothing(scoring), label="")
 
 
@@ -29,11 +30,11 @@ def named_places(snapshot: Snapshot, text: str) -> Evidence | None:
     """In the order in which they are named. None if the text is anything else."""
     if not re.search(r"@|_\d", text):
         return None
-    places = [_place(snapshot, unquoted(text), strict=False)]  # a name may hold spaces
-    if places == [None] and all(map(_looks_like_a_place, items := _ITEM.findall(text))):
-        places = [_place(snapshot, item, strict=True) for item in items]
-    if not all(places) or not (found := list(filter(None, places))):
+    # A name may hold spaces, so the whole text is tried first.
+    items = [unquoted(text)] if _is_known(snapshot, unquoted(text)) else _ITEM.findall(text)
+    if not items or not all(_is_known(snapshot, item) or _LIKE_A_PLACE.fullmatch(item) for item in items):
         return None
+    found = [_place(snapshot, item) for item in items]
     score = np.zeros(snapshot.size, np.float32)
     for at, place in reversed(list(enumerate(found))):
         score[place.rows.start : place.rows.stop] = 1 - at * 1e-5
@@ -44,18 +45,17 @@ def named_places(snapshot: Snapshot, text: str) -> Evidence | None:
     return Evidence(score, score > 0, score > 0, access="named", channel=_PLACE, spans=spans)
 
 
-def _looks_like_a_place(item: str) -> bool:
-    example = parse_example(item)
-    return bool(re.fullmatch(r"shot\w+_\d+" if example.start is None else r".+\.\w{2,5}[\"”]?", example.source))
+def _is_known(snapshot: Snapshot, text: str) -> bool:
+    source, _, clip = text.rpartition("@")
+    is_range = bool(source) and "@" not in source.rpartition(" ")[0] and None not in map(parse_time, clip.split("-", 1))
+    return bool(is_range and snapshot.finder.find(unquoted(source))) or snapshot.row_of(text) is not None
 
 
-def _place(snapshot: Snapshot, text: str, *, strict: bool) -> _Place | None:
+def _place(snapshot: Snapshot, text: str) -> _Place:
     if (row := snapshot.row_of(text)) is not None:
         return _Place(range(row, row + 1))
     example = parse_example(text)
     source, start, end = unquoted(example.source), example.start, example.end or 0.0
-    if not strict and (start is None or not snapshot.finder.find(source) or "@" in source.rpartition(" ")[0]):
-        return None
     rows = example_rows(snapshot, Example(source, start, end))
     if rows is None or start is None:
         raise QueryError(f"{source} is not in this library; `hybrid index` adds it.", source)

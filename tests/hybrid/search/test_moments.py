@@ -88,8 +88,9 @@ def test_a_place_that_is_not_there_is_a_mistake(talk, query, cause):
         talk.search(query)
 
 
-def test_an_at_sign_in_ordinary_text_is_text(talk):
-    assert "tea" in talk.search("tea @5")[0].snippet.lower()
+@pytest.mark.parametrize("query", ["tea @5", "tea @5-3", "tea shotgun_2", "tea me@example.org"])
+def test_what_only_resembles_a_place_is_text(talk, query):
+    assert "tea" in talk.search(query)[0].snippet.lower()
 
 
 def test_a_hit_for_words_and_a_picture_covers_both(library):
