@@ -16,7 +16,7 @@ from hybrid.modalities.table import MODALITIES
 from hybrid.pipeline.holdings import Holdings
 from hybrid.store.baskets import Baskets
 from hybrid.store.database import Database
-from hybrid.store.files import File, file_at, read_files, shot_count
+from hybrid.store.files import File, file_at, read_files, revision_of, shot_count
 from hybrid.store.notebook import Notebook
 lazy from hybrid.api.concepts import Concepts
 lazy from hybrid.api.correcting import add_correction, list_corrections, undo_correction
@@ -216,9 +216,13 @@ class Library:
 
     def reading(self, file: int | Path, track: int | None = None) -> Reading:
         """The same words in sentences and paragraphs. `str` gives them as text."""
-        return self._readings(file, track, self.version) if isinstance(file, int) else self._reading(file, track, 0)
+        return (
+            self._readings(file, track, revision_of(self.database, file))
+            if isinstance(file, int)
+            else self._reading(file, track, 0)
+        )
 
-    def _reading(self, file: int | Path, track: int | None, version: int) -> Reading:
+    def _reading(self, file: int | Path, track: int | None, revision: int | None) -> Reading:
         every = self.transcripts(file)
         transcripts = [one for one in every if track and one.track == track] or every
         return Reading(main_words(transcripts), transcripts[0].language if transcripts else "")

@@ -1,5 +1,6 @@
 """The kept frames of a library, or of an example, as arrays."""
 
+import threading
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import Any
@@ -38,13 +39,17 @@ class Memo:
     def __init__(self) -> None:
         self._made: dict[Hashable, Any] = {}
         self._lately: dict[Hashable, Any] = {}
+        self._lock = threading.Lock()
 
     def lately[T](self, key: Hashable, make: Callable[[], T]) -> T:
         """The same for what each query makes, of which only the latest are kept."""
-        made: T = self._lately.pop(key) if key in self._lately else make()
-        self._lately[key] = made
-        if len(self._lately) > _MOST_KEPT:
-            del self._lately[next(iter(self._lately))]
+        with self._lock:
+            kept = self._lately.pop(key, None)
+        made: T = make() if kept is None else kept
+        with self._lock:
+            self._lately[key] = made
+            if len(self._lately) > _MOST_KEPT:
+                del self._lately[next(iter(self._lately))]
         return made
 
     def once[T](self, key: Hashable, make: Callable[[], T]) -> T:

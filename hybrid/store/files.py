@@ -136,6 +136,11 @@ def revisions(database: Database) -> dict[int, int]:
     return dict(database.rows(sql))
 
 
+def revision_of(database: Database, file: int) -> int | None:
+    revision: int | None = database.value("SELECT revision FROM files WHERE id = ?", file)
+    return revision
+
+
 def revise(database: Database, file: int) -> None:
     """Note that what the indexes hold of a recording is out of date."""
     database.write("UPDATE files SET revision = random() | 1 WHERE id = ?", file)
