@@ -43,7 +43,7 @@ class Sought(NamedTuple):
 
 
 def sought_terms(index: SpeechIndex, tokens: list[Token], language: str, *, forgiving: bool) -> list[Sought]:
-    """A real word among others is seldom the wrong one, so only what is nearly the same stands in for it."""
+    """Only what is nearly the same stands in for a word that is said. For a lone one that never is, much may."""
     forms = {token.term: token.form for token in tokens if token.term}
     joined = _run_together(index, tokens) if forgiving else {}
     found = []
@@ -53,7 +53,7 @@ def sought_terms(index: SpeechIndex, tokens: list[Token], language: str, *, forg
         matches_from = _NEARLY_THE_SAME if is_said or word_table(language).knows(form) else SURE_ENOUGH
         stand_ins = joined.get(term, [])
         if forgiving and at < _MOST_FORGIVEN and (len(forms) <= 2 or not is_said):
-            least = LEAST_LIKENESS if len(forms) == 1 else matches_from - 0.1 * (not is_said)
+            least = matches_from if is_said else LEAST_LIKENESS if len(forms) == 1 else matches_from - 0.1
             others = (one for one in index.stand_ins.of(form, least) if _is_another(index, one, term, language))
             stand_ins = sorted([*stand_ins, *others], key=lambda one: -one.likeness)
         found.append(Sought(key, exact if is_said else exact[:0], stand_ins, matches_from))

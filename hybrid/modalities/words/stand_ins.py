@@ -11,7 +11,7 @@ from hybrid.modalities.words.vocabulary import Vocabulary
 from indexes.postings import Postings
 
 # Chosen on the trial halves of benchmarks/forgiving.py.
-LEAST_LIKENESS = 0.5
+LEAST_LIKENESS = 0.6
 _BY_CHANCE = 0.08
 _PART_OF_A_WORD = 0.7  # as "shop" is of "shopboy"
 _LEAST_WHOLE = 0.87
