@@ -96,6 +96,11 @@ def scores(bench: Bench) -> Iterator[Result]:
         name: (texts, texts in (names, questions)) for name, texts in queries.items() if texts not in (seen, captions)
     }
     yield _weighing(library, "about", groups)
+    described, talk = seen + captions + not_seen, names + questions + not_said
+    visibilities = [[_signs(library, "seen", text).visibility] for text in described + talk]
+    model = LogisticRegression().fit(visibilities, [True] * len(described) + [False] * len(talk))
+    fitted, now = (*model.intercept_, *model.coef_[0]), "in use: {:.2f}, {:.2f}".format(*calibration.DESCRIPTION)
+    yield Result("That words describe a picture: bias, visibility", "{:.2f}, {:.2f}".format(*fitted), now)
 
 
 def no_match(bench: Bench, half: int = 1) -> Iterator[Result]:

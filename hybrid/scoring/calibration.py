@@ -44,6 +44,7 @@ class Weighing(NamedTuple):
 PICTURE = Threshold(-0.071, 0.047, -0.060)
 MEANING = Threshold(0.097, 0.039, 0.135)
 WEIGHINGS = {"seen": Weighing(-2.42, 1.46, -0.55, 2.89), "about": Weighing(0.90, 1.44, 0.19, -2.00)}
+DESCRIPTION = (-2.27, 4.40)  # the log-odds that words describe a picture: at no visibility, and for each unit of it
 # The default picture model's frames: their mean pooled similarity to the bank, and its lead over the mean similarity.
 USUAL_HUBNESS, USUAL_SPREAD = 0.173, 0.148
 
@@ -52,6 +53,10 @@ USUAL_HUBNESS, USUAL_SPREAD = 0.173, 0.148
 PICTURE_STEEPNESS, MEANING_STEEPNESS = 55.0, (45.0, 25.0)
 _EVEN_COSINE, _LEAD_A_COSINE = 0.42, 0.25
 _MOST_SAMPLED = 4096
+
+
+def chance_of_talk(visibility: float) -> float:
+    return 1 / (1 + math.exp(DESCRIPTION[0] + DESCRIPTION[1] * visibility))
 
 
 def picture_odds(margins: np.ndarray, frames: int) -> np.ndarray:

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from hybrid.modalities.meaning.wording import wording_of
-from hybrid.scoring.calibration import WEIGHINGS
+from hybrid.scoring.calibration import WEIGHINGS, chance_of_talk
 from hybrid.scoring.channel import MATCH, Channel, Evidence, Scoring, Span
 from hybrid.search.channels.place import named_places
 from hybrid.search.spans import joined_spans
@@ -23,7 +23,7 @@ def _score(channels: Sequence[Channel], scoring: Scoring, term: Term) -> Evidenc
     """The chance that at least one channel is right: no evidence costs nothing, and agreement lifts."""
     if places := named_places(scoring.snapshot, term.text):
         return Evidence(places.score, places.listed, places.matches, parts=[places], spans=places.spans)
-    parts = _weighed(_evidence_of_each(channels, scoring, term))
+    parts = _weighed(_evidence_of_each(channels, scoring, term), scoring.snapshot.live)
     fused, best = np.zeros((2, scoring.snapshot.size), np.float32)
     listed = np.zeros(scoring.snapshot.size, bool)
     for part in (part for part in parts if part.access != "no data"):
@@ -59,7 +59,7 @@ def _evidence_of_each(channels: Sequence[Channel], scoring: Scoring, term: Term)
     return [now.get(channel) or later[channel].result() for channel in channels]
 
 
-def _weighed(parts: list[Evidence]) -> list[Evidence]:
+def _weighed(parts: list[Evidence], live: np.ndarray) -> list[Evidence]:
     """Each channel's odds, lowered where it is unlikely to have the answer to this query at all."""
     visibility = next(
         (part.signs.visibility for part in parts if part.signs and part.signs.visibility is not None), None
@@ -69,6 +69,12 @@ def _weighed(parts: list[Evidence]) -> list[Evidence]:
             seems = weighing.odds(part.signs, visibility)
             factor = np.float32(math.exp(min(max(seems - part.signs.best, _MOST_DOUBT), 0)))
             part.score = factor * part.score / (1 + (factor - 1) * part.score)
+    # Words that are more like talk than like a description want the place where they are said, if there is one.
+    spoken = [part for part in parts if part.channel and part.channel.side == "speech"]
+    is_said = max((float(part.score.max(initial=0, where=live)) for part in spoken), default=0.0)
+    for part in parts:
+        if part.signs and part.signs.visibility is not None:
+            part.score = part.score * np.float32(1 - is_said * chance_of_talk(part.signs.visibility))
     return parts
 
 

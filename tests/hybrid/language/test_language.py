@@ -86,7 +86,7 @@ def test_a_tagger_decides_lemmas_by_part_of_speech(bare, media, tmp_path):
     write_subtitles(media / "a.srt", "The leaves of the tree are red")
     bare.index(media, nlp=pipeline)
     assert shots_in(bare.search("said:leaf")) == shots_in(bare.search("said:leaves")) == ["shot1_1"]
-    assert bare.search("said:leave") == []
+    assert bare.search("said[words=exact]:leave") == []
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,7 @@ class History:
     def work(self):
         if self.known:
             film, kind = self.chance.choice(list(self.known)), self.chance.choice(["correct", "label", "collect"])
-            [hit] = self.library.search(f"said:{word(film)}")
+            [hit] = self.library.search(f"said[words=exact]:{word(film)}")
             if kind == "correct":
                 self.library.correct(f"wrong{word(film)}", f"right{word(film)}", hit.file)
             elif kind == "label":
@@ -112,8 +112,10 @@ class History:
         assert [file.id for file in library.files()] == files_with("id")
         for film in range(1, self.films + 1):
             one = self.known.get(film, {})
-            assert [hit.file for hit in library.search(f"said:{word(film)}")] == ([one["id"]] if one else [])
-            assert len(library.search(f"said:right{word(film)}")) == ("correct" in one)
+            assert [hit.file for hit in library.search(f"said[words=exact]:{word(film)}")] == (
+                [one["id"]] if one else []
+            )
+            assert len(library.search(f"said[words=exact]:right{word(film)}")) == ("correct" in one)
         assert sorted(moment.file for moment in library.notebook.basket()) == files_with("collect")
         assert sorted(label.file for label in library.concepts.labels("boat")) == files_with("label")
 

@@ -86,11 +86,11 @@ def test_corrections_are_searchable_at_once_and_outlive_indexing(bare, media):
     write_subtitles(media / "a.srt", "Mister Smyth spoke.", "Thank you, Smyth!", "Smyth's turn")
     bare.index(media)
     assert bare.correct("smyth", "Smith", file=1, time=6) == 1
-    assert (shots_in(bare.search("said:smith")), bare.transcript(1)[5].text) == (["shot1_1"], "Smith!")
+    assert (shots_in(bare.search("said[words=exact]:smith")), bare.transcript(1)[5].text) == (["shot1_1"], "Smith!")
     assert bare.correct("Smyth", "Smith") == 2
     write_subtitles(media / "a.srt", "Mister Smyth spoke again.")
     bare.index(media)
-    assert (bare.search("said:smyth"), bare.transcript(1)[1].text) == ([], "Smith")
+    assert (bare.search("said[words=exact]:smyth"), bare.transcript(1)[1].text) == ([], "Smith")
 
 
 def test_a_catalogue_feeds_the_filters(library, tmp_path):

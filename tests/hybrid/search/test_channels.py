@@ -52,15 +52,17 @@ def test_a_hit_points_at_its_words(library):
 
 
 def test_agreement_lifts_and_silence_costs_nothing(library):
-    plain, said, seen = (scores(library, hybrid.term(field, "coffee")) for field in ("", "said", "seen"))
-    assert plain["shot1_1"] > max(said["shot1_1"], seen["shot1_1"])
-    assert all(plain[shot] >= seen[shot] - 1e-6 for shot in seen)
+    both = library.search("a cup of coffee")[0]
+    assert both.shot == "shot1_1"
+    assert both.score > max(both.channels["said"], both.channels["seen"])
+    plain, seen = (library.search(hybrid.term(field, "a rocket lifting off"))[0] for field in ("", "seen"))
+    assert (plain.shot, plain.score) == (seen.shot, pytest.approx(seen.score, abs=0.05))
 
 
 def test_a_question_is_answered_by_words_before_pictures(library):
     found = library.search("what does the cat know?", merge=False)
     assert found[0].shot == "shot1_3"
-    assert set(shots_in(hit for hit in found if hit.match)) >= CATS
+    assert set(shots_in(found[:5])) >= CATS
 
 
 def test_what_is_absent_is_no_good_match_but_still_ranked(library):

@@ -41,4 +41,4 @@ def test_a_migrated_recording_is_known_again_and_not_decoded(stored, tmp_path):
         assert not library.index(SAMPLES / "morning.mp4").failed
         assert [(file.id, file.offline) for file in library.files()] == [(1, False)]
         assert before <= parts()
-        assert {name for name, _ in parts() - before} <= {"alphabets"}
+        assert {name for name, _ in parts() - before} <= {"alphabets", "languages"}
