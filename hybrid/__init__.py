@@ -34,6 +34,7 @@ lazy from hybrid.media.glyphs import text_cells
 lazy from hybrid.media.outputs import check_output, new_file
 lazy from hybrid.media.pictures import pictures_from
 lazy from hybrid.media.playing import play, player_name
+lazy from hybrid.pipeline.folder_watch import FolderWatch
 lazy from hybrid.pipeline.indexer import IndexReport
 lazy from hybrid.search.channels import CHANNELS
 lazy from hybrid.search.language import lex, parse, term
@@ -63,6 +64,7 @@ __all__ = [
     "Entry",
     "Example",
     "File",
+    "FolderWatch",
     "Group",
     "Hit",
     "HybridError",

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, ClassVar
@@ -70,6 +71,8 @@ class HybridApp(App[None]):
         self.problems: dict[str, str] = {}
         self._paths, self._annotate = list(paths), annotate
         self._indexers: list[hybrid.BackgroundIndexer] = []
+        self._watches: list[hybrid.FolderWatch] = []
+        self._is_closing = False
         self._steps: dict[str, hybrid.Progress] = {}
         self._estimate = Estimate()
         library.progress = self._report
@@ -87,6 +90,7 @@ class HybridApp(App[None]):
         self.theme_changed_signal.subscribe(self, self._keep_theme)
         # Asked for before the first search, so that no hit is shown without its star.
         self.run_worker(self.basket.load())
+        self._keep_watch()
         if self._paths:
             self.index(self._paths)
         self.call_after_refresh(self._settle_in)
@@ -146,22 +150,47 @@ class HybridApp(App[None]):
         self.push_screen(BasketScreen())
 
     def index(self, paths: Sequence[str]) -> None:
-        """Index in another process, which ends when this one does."""
-        indexer = hybrid.BackgroundIndexer(self.library.path, paths, self.library.settings)
-        self._indexers.append(indexer)
+        """Index in another process, which ends when this one does. From then on the paths are watched."""
+        self._keep_watch(paths)
+        indexer = self._start(paths, None)
+        threading.Thread(target=self._follow, args=[indexer, ", ".join(paths)], daemon=True).start()
+
+    def _start(self, paths: Sequence[str] | None, only: set[str] | None) -> hybrid.BackgroundIndexer:
+        self._indexers.append(
+            indexer := hybrid.BackgroundIndexer(self.library.path, paths, self.library.settings, only)
+        )
         self._report(hybrid.Progress("Indexing"))
+        return indexer
 
-        def listen() -> None:
+    def _follow(self, indexer: hybrid.BackgroundIndexer, subject: str) -> None:
+        try:
+            for step in indexer.progress():
+                self._report(step)
+        except hybrid.HybridError as error:
+            self.problems[subject] = str(error)
+            self.tell(str(error), "error")
+        self._indexers.remove(indexer)
+        self.post_message(Progressed(None))
+
+    def _keep_watch(self, paths: Sequence[str] | None = None) -> None:
+        """Over new paths, or those of earlier runs. Setting a watch on a large archive takes a while."""
+
+        def watch() -> None:
+            known = self.library.folders()
+            if not (new := [path for path in paths if os.path.abspath(path) not in known] if paths else known):
+                return
+            self._watches.append(changes := self.library.watch(new))
             try:
-                for step in indexer.progress():
-                    self._report(step)
+                for changed in () if self._is_closing else changes:
+                    while self.indexing and not self._is_closing:  # two runs would do the same work
+                        time.sleep(0.2)
+                    if not self._is_closing:
+                        self._follow(self._start(new, changed), ", ".join(sorted(changed)[:3]))
             except hybrid.HybridError as error:
-                self.problems[", ".join(paths)] = str(error)
-                self.tell(str(error), "error")
-            self._indexers.remove(indexer)
-            self.post_message(Progressed(None))
+                self.tell(str(error), "warning")
 
-        threading.Thread(target=listen, daemon=True).start()
+        if not self.library.database.is_read_only:
+            threading.Thread(target=watch, daemon=True).start()
 
     def _report(self, step: hybrid.Progress) -> None:
         self.post_message(Progressed(step))
@@ -195,6 +224,9 @@ class HybridApp(App[None]):
 
     def wind_up(self) -> bool:
         """Stop indexing and write what is left. False if the library is still busy with a long search."""
+        self._is_closing = True
+        for watch in list(self._watches):
+            watch.close()
         for indexer in list(self._indexers):
             indexer.stop()
         self.library.progress = lambda step: None

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from hybrid.api.settings import Settings
@@ -16,9 +16,11 @@ lazy from hybrid.api.library import Library
 class BackgroundIndexer:
     """Starts at once. It ends when it is done or stopped, or when this process ends."""
 
-    def __init__(self, library: Path, paths: Sequence[str], settings: Settings) -> None:
+    def __init__(
+        self, library: Path, paths: Sequence[str] | None, settings: Settings, only: Collection[str] | None = None
+    ) -> None:
         self._helper, self._stopped = Helper(__name__), False
-        self._helper.send((library, list(paths), settings.named))
+        self._helper.send((library, paths and list(paths), settings.named, only))
 
     def progress(self) -> Iterator[Progress]:
         """Each step as it happens, until the work ends. Raises if the run as a whole failed."""
@@ -37,11 +39,11 @@ class BackgroundIndexer:
 
 def main() -> None:
     parent = Parent()
-    folder, paths, settings = parent.receive()
+    folder, paths, settings, only = parent.receive()
     with contextlib.suppress(AttributeError):
         os.nice(15)
     try:
-        report = Library(folder, progress=parent.send, **settings).index(paths)
+        report = Library(folder, progress=parent.send, **settings).index(paths, only=only)
         for path, cause in (report.notes | report.failed).items():
             parent.send(Progress("Indexing", 1, 1, detail=path, problem=cause))
     except HybridError as error:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from hybrid.api.settings import Settings
 from hybrid.base.errors import UsageError
@@ -30,6 +30,7 @@ def run_index(
     exclude: Sequence[str] | None,
     again: Sequence[str] | str,
     report: Report,
+    only: Collection[str] | None,
 ) -> IndexReport:
     database, modalities = holdings.database, holdings.modalities
     again = Option("again", "", "", tuple, choices=modalities.names).read(again)
@@ -47,8 +48,8 @@ def run_index(
         remember_folders(database, present)
         if exclude is not None:
             database.set_meta("exclude", json.dumps(globs))
-    result = index_paths(holdings, paths, globs, wishes, machines(settings), report)
-    result.notes |= dict.fromkeys(offline, "it is not there now, and was left as it is")
+    result = index_paths(holdings, paths, globs, wishes, machines(settings), report, only)
+    result.notes |= dict.fromkeys(offline if only is None else (), "it is not there now, and was left as it is")
     return result
 
 

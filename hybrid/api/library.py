@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, Literal, Self
 
@@ -33,6 +33,7 @@ lazy from hybrid.models.loaded import LoadedModels
 lazy from hybrid.models.runtime import Runtime
 lazy from hybrid.pipeline.checking import check
 lazy from hybrid.pipeline.findings import Findings
+lazy from hybrid.pipeline.folder_watch import FolderWatch
 lazy from hybrid.pipeline.gaps import gap_in
 lazy from hybrid.pipeline.indexer import IndexReport
 lazy from hybrid.pipeline.outside import analyse_alone
@@ -46,7 +47,7 @@ lazy from hybrid.store.catalogue import import_catalogue
 lazy from hybrid.store.corrections import Correction
 lazy from hybrid.store.migration import migrate
 lazy from hybrid.store.parts import read_still
-lazy from hybrid.store.recordings import read_failures, read_recordings
+lazy from hybrid.store.recordings import read_failures, read_folders, read_recordings
 lazy from hybrid.store.removal import Removal, path_matcher, plan_removal, remove
 lazy from hybrid.store.status import status
 lazy from hybrid.syntax.tree import Group, Query, Term, as_query
@@ -108,21 +109,34 @@ class Library:
         *,
         exclude: Sequence[str] | None = None,
         again: Sequence[str] | str = (),
+        only: Collection[str] | None = None,
         **options: Any,
     ) -> IndexReport:
         """Add new and changed files, and fill in what is missing. A file that fails is reported, not raised.
 
         With no `paths`, those of earlier runs are looked at again. Globs to `exclude` join those that the library
-        remembers, and an empty list forgets them. The parts named in `again` are made anew.
+        remembers, and an empty list forgets them. The parts named in `again` are made anew. `only` narrows the run to
+        some changed paths, as `watch` gives them.
         """
         listed = [paths] if isinstance(paths, str | os.PathLike) else paths
         named = None if listed is None else [str(given_path(path)) for path in listed]
         exclude = [exclude] if isinstance(exclude, str) else exclude
-        result = run_index(self.holdings, named, copy.replace(self.settings, **options), exclude, again, self._report)
+        result = run_index(
+            self.holdings, named, copy.replace(self.settings, **options), exclude, again, self._report, only
+        )
         if result.indexed or shot_count(self.database) > _MAY_NEED_A_GRAPH:
             with self._snapshots.working() as runner:
                 catch_up(runner.snapshot)
         return result
+
+    def folders(self) -> list[str]:
+        """The paths that have been given to `index`."""
+        return read_folders(self.database)
+
+    def watch(self, paths: Iterable[Path] | None = None) -> FolderWatch:
+        """Iterate over it for the paths that change in these folders, or in those of earlier runs. `close` it after."""
+        named = self.folders() if paths is None else [os.path.abspath(given_path(path)) for path in paths]
+        return FolderWatch(list(filter(os.path.exists, named)), str(self.path))
 
     def snapshot(self) -> Snapshot:
         return self._snapshots.current()

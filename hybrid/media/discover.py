@@ -22,6 +22,7 @@ SUBTITLES = frozenset(".ass .dfxp .sbv .scc .srt .ssa .ttml .vtt".split())
 _BESIDE = SUBTITLES | {".json"}
 _PLAYABLE = VIDEO | AUDIO
 _WANTED = _PLAYABLE | IMAGES | SUBTITLES
+READ_SUFFIXES = _WANTED | _BESIDE
 # JSON that yt-dlp and Google Takeout put beside every video.
 _METADATA = (".info.json", ".live_chat.json", ".supplemental-metadata.json")
 _SUBTITLE_FOLDER = re.compile(

@@ -2,9 +2,10 @@
 
 import os
 import time
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from hybrid.store.files import read_files
 from hybrid.store.parts import all_parts, drop_parts, read_parts
 from hybrid.store.recordings import read_failures, read_recordings, with_predecessors, write_failures
 lazy from hybrid.pipeline.derive import current_indexes
+lazy from hybrid.pipeline.folder_watch import touched
 
 _COMMIT_SECONDS = 1.0
 _DERIVE_SECONDS = 5.0
@@ -53,8 +55,15 @@ def index_paths(
     wishes: Wishes,
     machines: Machines,
     report: Report,
+    only: Collection[str] | None = None,
 ) -> IndexReport:
+    """With `only`, it looks at nothing but what those paths touch."""
     discovery = discover(paths, holdings.database.folder, exclude)
+    if only is not None:
+        problems = {path: cause for path, cause in discovery.problems.items() if path in only}
+        discovery = replace(
+            discovery, found=touched(discovery.found, set(only)), problems=problems, passed_over=Counter(), skipped=[]
+        )
     result = IndexReport(failed=discovery.problems, passed_over=dict(discovery.passed_over), skipped=discovery.skipped)
     found = [item for item in discovery.found if _has_options(item, wishes, result.failed)]
     intake = take_in(holdings, found, result.failed, machines.run_here, report)

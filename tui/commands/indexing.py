@@ -1,6 +1,8 @@
 """Commands that read recordings."""
 
 import sys
+from contextlib import closing
+from functools import partial
 from typing import Annotated, Literal
 
 import typer
@@ -22,12 +24,27 @@ def index(
     ] = None,
     no_exclude: Annotated[bool, Option("--no-exclude", help="Forget the globs of earlier runs.")] = False,
     again: Annotated[str, Option(metavar="PARTS", help="Make these parts anew, such as speech or ocr.")] = "",
+    watch: Annotated[bool, Option("--watch", help="Then go on taking up files that arrive or change.")] = False,
     output: Format = "table",
 ) -> None:
     """Add new and changed files, and fill in what is missing."""
     if exclude and no_exclude:
         raise hybrid.UsageError("Give --exclude or --no-exclude, not both.")
-    report = library.index(paths or None, exclude=[] if no_exclude else exclude or None, again=again)
+    first_run = partial(library.index, paths or None, exclude=[] if no_exclude else exclude or None, again=again)
+    if not watch:
+        if not _tell_of(first_run(), output):
+            raise typer.Exit(1)
+        return
+    with closing(library.watch(paths or None)) as changes:
+        _tell_of(first_run(), output)
+        say("Watching for new and changed files. Press Ctrl+C to stop.")
+        for changed in changes:
+            if (report := library.index(paths or None, only=changed)).indexed or report.failed or report.moved:
+                _tell_of(report, output)
+
+
+def _tell_of(report: hybrid.IndexReport, output: str) -> bool:
+    """Returns whether every file was read whole."""
     states = (
         dict.fromkeys(report.indexed, "indexed")
         | dict.fromkeys(report.partial, "partial")
@@ -61,8 +78,8 @@ def index(
     _say_what_was_left_out(report)
     if not states and not report.unchanged:
         say("No video, audio, image or subtitle file was found there.")
-    if causes:
-        raise typer.Exit(1)
+    sys.stdout.flush()
+    return not causes
 
 
 def _say_what_was_left_out(report: hybrid.IndexReport) -> None:
