@@ -112,6 +112,8 @@ class _Analysis:
             work.show, work.show_again = audience.show, audience.show_again
         for item in step.modality.analyse(work):
             writer.take(item)
+        if audience:  # a file is listed once it has shots, and should not then wait long for its pictures
+            audience.finish()
         self._finish(writer)
         self._settled[writer.name].set()
 

@@ -18,10 +18,9 @@ class Outset(Static):
     def draw(self) -> None:
         hub, lines = cast(Hub, self.app), []
         step = hub.in_hand if hub.indexing else None
-        if doing := f"{step.task}{': ' * bool(step.detail)}{file_name(step.detail)}" if step else "":
-            doing = " " * bool(self.holdings) + doing
-        if self.holdings or doing:
-            lines.append(plain(self.holdings) + plain(doing, "$text-primary"))
+        lines += [plain(self.holdings)] * bool(self.holdings)
+        if step:
+            lines.append(plain(f"{step.task}{': ' * bool(step.detail)}{file_name(step.detail)}", "$text-primary"))
         if self.suggestions:
             lines.append(
                 plain("Try (tab): ", "$foreground-muted") + plain(" · ".join(self.suggestions), "$text-accent")

@@ -138,10 +138,10 @@ class Preview(Vertical):
             picture.prepare(shown)
         reading = library.reading(hit.file, hit.track)
         _ = reading.paragraphs, reading.word_at(0)  # worked out where no key waits
-        return _Details(hit, away, still, neighbours, self._facts_of(hit, file), reading)
+        return _Details(hit, away, still, neighbours, self._facts_of(hit, file, still), reading)
 
-    def _facts_of(self, hit: Hit, file: hybrid.File) -> Content:
-        width = self._facts.content_size.width or 40
+    def _facts_of(self, hit: Hit, file: hybrid.File, still: Still | None) -> Content:
+        width = self.content_size.width // (2 if still and self.has_class("flat") else 1) or 40
         when = span(hit.start, hit.end) + (f" of {hybrid.clock(file.info.duration)}" if hit.end else "")
         lines = [
             sides(plain(file_name(hit.path), "bold"), score_of(hit) + plain(hit.shot, "$foreground-muted"), width),

@@ -48,6 +48,8 @@ class TextPane(Widget):
         if self.reading.words and self._wanted:
             word, down = self._wanted
             self._top = self._stepped(self._place_of(word), -round(down * (self.content_size.height - 1)))
+            last = self._place_of(len(self.reading.words) - 1)
+            self._top = min(self._top, self._stepped(last, 1 - max(self.content_size.height, 1)))
         self.refresh()
 
     @property
