@@ -1,6 +1,7 @@
 """`said:` Okapi over windows of speech, mapped onto the shots in which the words occur."""
 
 import re
+from functools import cache
 
 import numpy as np
 
@@ -153,7 +154,7 @@ def score(scoring: Scoring, term: Term) -> Evidence:
         found.matches,
         found.locate,
         lambda row: f"Okapi {found.okapi[row]:.4f}",
-        found.marks,
+        cache(found.marks),
         "rank-bm25" if scoring.exact else "postings",
         spans=found.spans,
         quoted=found.quoted,

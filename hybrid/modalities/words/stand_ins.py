@@ -52,7 +52,10 @@ class StandIns:
         """The likeliest first. Of two that are as like, that is the one that is said more often."""
         if not (_LEAST_LETTERS <= len(form) <= _LONGEST_WORD and form.isalpha()):
             return []
-        found = {one.forms: one for one in (*self._single(form, least), *self._split(form, least)) if len(one.places)}
+        single = [one for one in self._single(form, least) if len(one.places)]
+        # Looking widely for several words takes long, and is needless beside one that is plainly it.
+        least = max([least, *(one.likeness - _BEHIND_THE_BEST for one in single)])
+        found = {one.forms: one for one in (*single, *self._split(form, least)) if len(one.places)}
         ranked = sorted(found.values(), key=lambda one: (-round(one.likeness, 2), -len(one.places), one.forms))
         return [one for one in ranked if one.likeness >= ranked[0].likeness - _BEHIND_THE_BEST][:_MOST_STAND_INS]
 
