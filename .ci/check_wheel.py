@@ -12,7 +12,13 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-SHIPPED = ("hybrid/py.typed", "indexes/py.typed", "hybrid/lexicon/shipped.toml", "tui/app.tcss")
+SHIPPED = (
+    "hybrid/py.typed",
+    "indexes/py.typed",
+    "hybrid/lexicon/shipped.toml",
+    "hybrid/lexicon/captions.txt",
+    "tui/app.tcss",
+)
 
 
 def run(*command: object) -> str:
