@@ -23,7 +23,7 @@ from hybrid.media.pictures import assumed_matrix, is_high_definition
 
 # Colour matrices, as H.273 numbers them. Untagged standard definition is BT.601.
 _BT709, _BT601, _ALL_BT601 = 1, 6, (2, 5, 6)
-_SIDE_TO_SEND, _QUALITY_TO_SEND = 854, 27  # a choice: about 5 MB a minute
+_SIDE_TO_SEND, _QUALITY_TO_SEND = 854, 27  # a choice, for a small file
 _MILLISECOND = Fraction(1, 1000)
 _BLACK = (16, 128, 128)
 

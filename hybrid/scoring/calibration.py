@@ -48,7 +48,7 @@ DESCRIPTION = (-2.27, 4.40)  # the log-odds that words describe a picture: at no
 # The default picture model's frames: their mean pooled similarity to the bank, and its lead over the mean similarity.
 USUAL_HUBNESS, USUAL_SPREAD = 0.173, 0.148
 
-# These were set by hand, on the same trial queries. Meaning is steep below a match, so that chatter adds nothing to
+# Set by hand; only meaning's slopes were tried out. Meaning is steep below a match, so that chatter adds nothing to
 # other channels, and gentler above, so that they can still lift it.
 PICTURE_STEEPNESS, MEANING_STEEPNESS = 55.0, (45.0, 25.0)
 _EVEN_COSINE, _LEAD_A_COSINE = 0.42, 0.25

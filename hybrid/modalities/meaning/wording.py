@@ -20,7 +20,7 @@ _MOST_WORDS = 20_000  # of the vocabulary. The first to be said are the common o
 _MOST_TRANSLATED = 24
 # Chosen on the trial questions of benchmarks/translated.tsv.
 _HUBS, _COGNATES, _CONTEXT = 0.3, 0.6, 0.3
-_LEAST_FIT = 0.45
+_LEAST_FIT = 0.45  # set by hand
 
 
 class Wording(NamedTuple):

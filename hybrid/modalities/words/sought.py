@@ -11,7 +11,7 @@ from hybrid.modalities.words.index import SpeechIndex
 from hybrid.modalities.words.stand_ins import LEAST_LIKENESS, StandIn
 from indexes.okapi import Doubtful
 
-# Chosen on the trial halves of benchmarks/forgiving.py.
+# Set by hand. benchmarks/forgiving.py measures the outcome.
 _NEARLY_THE_SAME = 0.9  # as "gate keepers" is, or "mourning" for "morning"
 SURE_ENOUGH = 0.78  # for a word that no dictionary has, so a slip or a name
 _MOST_FORGIVEN = 24  # terms of one query

@@ -10,7 +10,7 @@ from hybrid.language.sounds import likeness
 from hybrid.modalities.words.vocabulary import Vocabulary
 from indexes.postings import Postings
 
-# Chosen on the trial halves of benchmarks/forgiving.py.
+# The first was chosen on the trial halves of benchmarks/forgiving.py, and the rest were set by hand.
 LEAST_LIKENESS = 0.6
 _BY_CHANCE = 0.08
 _PART_OF_A_WORD = 0.7  # as "shop" is of "shopboy"
