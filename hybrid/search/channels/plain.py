@@ -1,7 +1,6 @@
 """Plain text: every channel that takes text, fused."""
 
 import math
-import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -9,6 +8,7 @@ from functools import partial
 
 import numpy as np
 
+from hybrid.language.queries import is_quoted
 from hybrid.modalities.meaning.wording import wording_of
 from hybrid.scoring.calibration import WEIGHINGS, chance_of_talk
 from hybrid.scoring.channel import MATCH, Channel, Evidence, Scoring, Span
@@ -32,7 +32,7 @@ def _score(channels: Sequence[Channel], scoring: Scoring, term: Term) -> Evidenc
         listed |= scoring.candidates if part.listed is None else part.listed
     # A quotation is wanted where it is said, whatever is shown meanwhile. In quotation marks, it is wanted only there.
     source = next((part for part in parts if part.quoted is not None), None)
-    matches = source.matching() if source and re.search('["“”]', term.text) else best >= MATCH
+    matches = source.matching() if source and is_quoted(term.text) else best >= MATCH
     # Several faint signs rank a shot, but do not make it a match.
     fused = np.where(matches, np.maximum(fused, MATCH), fused * np.float32(0.999 * MATCH))
 
