@@ -4,7 +4,7 @@ import numpy as np
 
 from hybrid.language.scripts import join_words
 from hybrid.modalities.meaning.encoders import multilingual_encoder
-from hybrid.modalities.words.columns import column_text
+from hybrid.modalities.words.columns import written_words
 from hybrid.scoring.snapshot import Snapshot, members
 from indexes.ranking import leaders
 from indexes.vectors import VectorTable
@@ -40,5 +40,4 @@ def _text_of(snapshot: Snapshot, passage: int) -> str:
     transcripts = members(columns["transcript.shot"], columns["passage.shot"][[passage]])
     words = slice(*columns["transcript.words"][transcripts[columns["passage.transcript"][passage]]].tolist())
     (start, end), middles = columns["passage.times"][passage], columns["word.times"][words].mean(1)
-    letters = columns["word.letters"][words][(start <= middles) & (middles <= end)].tolist()
-    return join_words(column_text(columns["word.text"][first:stop]) for first, stop in letters)
+    return join_words(written_words(columns, words.start + np.flatnonzero((start <= middles) & (middles <= end))))

@@ -12,6 +12,7 @@ from hybrid.language.windows import windows
 from hybrid.pipeline.modality import NewColumns, RowsOf
 from hybrid.pipeline.options import Options
 from hybrid.pipeline.timeline import Timeline
+from indexes.columns import Columns
 
 
 def word_columns(transcripts: Sequence[Transcript], timeline: Timeline, options: Options) -> Iterator[NewColumns]:
@@ -32,6 +33,11 @@ def text_column(text: str) -> np.ndarray:
 
 def column_text(column: np.ndarray) -> str:
     return column.tobytes().decode(errors="surrogatepass")
+
+
+def written_words(columns: Columns, rows: np.ndarray) -> list[str]:
+    text = columns["word.text"]
+    return [column_text(text[start:end]) for start, end in columns["word.letters"][rows].tolist()]
 
 
 def _shown(transcript: Transcript) -> NewColumns:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hybrid.language.scripts import join_words
-from hybrid.modalities.words.columns import column_text
+from hybrid.modalities.words.columns import written_words
 from hybrid.scoring.channel import Moment, Snippet
 from hybrid.scoring.snapshot import Snapshot, members
 
@@ -27,9 +27,7 @@ def _from_transcript(snapshot: Snapshot, transcript: int, moment: Moment) -> Sni
         return None
     skipped = int(np.abs(times[inside, 0] - moment.time).argmin()) - _MOST_WORDS // 2
     inside = inside[max(min(skipped, len(inside) - _MOST_WORDS), 0) :][:_MOST_WORDS]
-    words = [
-        column_text(columns["word.text"][start:end]) for start, end in columns["word.letters"][first + inside].tolist()
-    ]
+    words = written_words(columns, first + inside)
     text, marks, at = join_words(words), [], 0
     for word in words:
         at = text.find(word, at) + len(word)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hybrid.language.scripts import join_words
-from hybrid.modalities.words.columns import column_text
+from hybrid.modalities.words.columns import written_words
 from hybrid.scoring.snapshot import Snapshot
 
 _MOST_TOKENS = 200_000
@@ -23,8 +23,7 @@ def recurring_phrases(snapshot: Snapshot, count: int) -> list[str]:
         _, firsts, times = np.unique(keys, return_index=True, return_counts=True)
         for at in np.lexsort((firsts, -times))[: 20 * count].tolist():
             own = slice(place := int(places[firsts[at]]), place + length)
-            letters = columns["word.letters"][np.unique(word_of[own])].tolist()
-            text = join_words(column_text(columns["word.text"][start:end]) for start, end in letters).rstrip(".,;:!?")
+            text = join_words(written_words(columns, np.unique(word_of[own]))).rstrip(".,;:!?")
             is_plain = text.replace(" ", "").isalpha() and len(text) >= _LEAST_LETTERS * length
             if times[at] >= length and is_plain and used.isdisjoint(terms[own].tolist()):
                 phrases.append(text.lower())

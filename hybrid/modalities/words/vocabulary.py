@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from hybrid.language.sounds import sound_of
 from hybrid.language.tables import word_table
 from hybrid.language.tokens import forms_of, key_of
-from hybrid.modalities.words.columns import column_text, text_column
+from hybrid.modalities.words.columns import column_text, text_column, written_words
 from indexes.columns import Columns
 
 _MOST_PROPOSED = 40
@@ -26,12 +26,10 @@ def extend_vocabulary(columns: Columns) -> None:
     words = columns["token.word"][done + firsts]
     languages = columns["transcript.language"][columns["transcript.words"][:, 0].searchsorted(words, "right") - 1]
     lines = []
-    for key, (start, end), code in zip(
-        forms[firsts].tolist(), columns["word.letters"][words].tolist(), languages, strict=True
-    ):
+    for key, word, code in zip(forms[firsts].tolist(), written_words(columns, words), languages, strict=True):
         language = code.decode()
         # A number's form is its digits, which no spelling is like.
-        written = forms_of(column_text(columns["word.text"][start:end]), language)
+        written = forms_of(word, language)
         form = next((form for form in written if key_of(form) == key), "")
         lines.append(f"{form}\t{sound_of(form)}\t{language}\t")
     columns.append(
