@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 import av
+from av.codec.hwaccel import HWAccel
 from av.format import Flags
 from av.stream import Discard, Disposition
 
@@ -30,12 +31,15 @@ class Media:
     """An open file. Times are presentation times from the file's start, as a player shows them.
 
     `alive` is called about once a second while packets are read, so that a long pass can be told from a hang.
+    `chip` is a kind of hardware decoder.
     """
 
-    def __init__(self, path: str, alive: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, path: str, alive: Callable[[], None] = lambda: None, chip: str | None = None) -> None:
         options = {"format_whitelist": _FORMATS, "protocol_whitelist": "file"}
         try:
-            self.container: Any = av.open("file:" + os.path.abspath(path), container_options=options)
+            self.container: Any = av.open(
+                "file:" + os.path.abspath(path), container_options=options, hwaccel=HWAccel(chip) if chip else None
+            )
         except OSError as error:
             raise MediaError(error.strerror or "cannot be read") from None
         except av.FFmpegError:
@@ -123,11 +127,11 @@ class Media:
                 if packet.pts is not None:
                     check_length(float((packet.pts + (packet.duration or 0)) * packet.time_base) - self.origin)
 
-    def demux(self, streams: list[Any]) -> Iterator[Any]:
+    def demux(self, streams: list[Any], discard: Discard = Discard.default) -> Iterator[Any]:
         """The packets of some streams as they lie in the file, with their own times."""
         wanted = {stream.index for stream in streams}
         for stream in self.container.streams:
-            stream.discard = Discard.default if stream.index in wanted else Discard.all
+            stream.discard = discard if stream.index in wanted else Discard.all
         for packet in self.container.demux(streams):
             if (now := time.monotonic()) > self._last_alive + 1:
                 self._last_alive = now
@@ -146,11 +150,16 @@ class Media:
         tagged = parse_time(stream.metadata.get("DURATION", ""))
         return tagged - self.origin if tagged else None
 
-    def packets(self, stream: Any) -> Iterator[Any]:
-        """Packets with jumps in their times closed up, then None to drain the decoder."""
+    def packets(self, stream: Any, *, only_keyframes: bool = False) -> Iterator[Any]:
+        """Packets with jumps in their times closed up, then None to drain the decoder.
+
+        With `only_keyframes` the others may be left unread.
+        """
         offset, expected = 0, None
         try:
-            for packet in self.demux([stream]):
+            for packet in self.demux(
+                [stream], Discard.nonkey if only_keyframes and not self.may_jump else Discard.default
+            ):
                 self._packets_read += 1
                 self._bytes_reached = packet.pos or self._bytes_reached
                 if self.may_jump and packet.dts is not None:

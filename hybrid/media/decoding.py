@@ -17,9 +17,9 @@ _LEADS = (0.3, 3.0, 30.0, 300.0, RECORDING_SECONDS)
 def timed_frames(media: Media, stream: Any, start: float = 0.0) -> Iterator[tuple[float, float, Any]]:
     """Each frame with its start and end, from one at or before `start`. Damage is counted."""
     if start <= _LEADS[0]:
-        return _timed(media, stream, media.packets(stream))
+        return timed(media, stream, media.packets(stream))
     if media.may_jump:
-        return _timed(media, stream, _skimmed(media, stream, start))
+        return timed(media, stream, _skimmed(media, stream, start))
     # A decoder may learn from the first packet how to read the rest, as it does for old x264.
     with contextlib.suppress(av.FFmpegError):
         stream.codec_context.decode(next(media.packets(stream)))
@@ -27,13 +27,14 @@ def timed_frames(media: Media, stream: Any, start: float = 0.0) -> Iterator[tupl
         with contextlib.suppress(av.FFmpegError):
             target = int((start - lead + media.origin) / stream.time_base)
             media.container.seek(max(target, stream.start_time or 0), stream=stream)
-        first = list(islice(frames := _timed(media, stream, media.packets(stream)), 1))
+        first = list(islice(frames := timed(media, stream, media.packets(stream)), 1))
         if lead >= start or (first and first[0][0] <= start):
             break
     return chain(first, frames)
 
 
-def _timed(media: Media, stream: Any, packets: Iterator[Any]) -> Iterator[tuple[float, float, Any]]:
+def timed(media: Media, stream: Any, packets: Iterator[Any]) -> Iterator[tuple[float, float, Any]]:
+    """The frames of some packets, each with its start and end."""
     tick, end, latest = float(stream.time_base), 0.0, -1.0
     is_video = stream.type == "video"
     frame_length = float(1 / stream.guessed_rate) if is_video and stream.guessed_rate else 0.04

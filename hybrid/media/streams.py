@@ -20,7 +20,7 @@ def stream_names(path: str, alive: Callable[[], None]) -> dict[str, str | float]
         groups = {"picture": [picture] if picture else [], "sound": sounds, "text": list(streams.subtitles)}
         every = [stream for group in groups.values() for stream in group]
         digests = {stream.index: hashlib.sha256() for stream in every}
-        payloads = {stream.index: _payload_reader(stream) for stream in every}
+        payloads = {stream.index: payload_reader(stream) for stream in every}
         leader, start, turn, tries = picture or sounds[0], None, None, 0
         with suppress(av.FFmpegError):  # analysis tells of damage
             for packet in media.demux(every):
@@ -41,7 +41,7 @@ def stream_names(path: str, alive: Callable[[], None]) -> dict[str, str | float]
         return names | {"turn": turn or 0, "start": start or 0.0}
 
 
-def _payload_reader(stream: Any) -> Callable[[Any], Iterator[Any]]:
+def payload_reader(stream: Any) -> Callable[[Any], Iterator[Any]]:
     """What of a packet is the same in every container."""
     context = stream.codec_context
     codec, header = (context.codec.canonical_name, context.extradata or b"") if context else ("", b"")
@@ -53,7 +53,7 @@ def _payload_reader(stream: Any) -> Callable[[Any], Iterator[Any]]:
             else 0
         )
         slices = {first for first in range(256) if (1 <= first & 31 <= 5 if codec == "h264" else first >> 1 < 32)}
-        return lambda packet: (unit for unit in _units(bytes(packet), size) if unit and unit[0] in slices)
+        return lambda packet: (unit for unit in _units(packet, size) if unit and unit[0] in slices)
     if codec == "aac":
         return lambda packet: iter([_without_adts_header(bytes(packet))])
     if stream.type == "subtitle":
@@ -61,15 +61,15 @@ def _payload_reader(stream: Any) -> Callable[[Any], Iterator[Any]]:
     return lambda packet: iter([packet])
 
 
-def _units(data: bytes, length_size: int) -> Iterator[bytes]:
+def _units(packet: Any, length_size: int) -> Iterator[bytes | memoryview]:
     if not length_size:
-        yield from (unit.rstrip(b"\0") for unit in data.split(b"\0\0\1"))
+        yield from (unit.rstrip(b"\0") for unit in bytes(packet).split(b"\0\0\1"))
         return
-    at = 0
+    data, at = memoryview(packet), 0
     while at < len(data):
         end = at + length_size + int.from_bytes(data[at : at + length_size])
-        yield data[at + length_size : end].rstrip(b"\0")
-        at = end
+        unit, at = data[at + length_size : end], end
+        yield unit if unit and unit[-1] else bytes(unit).rstrip(b"\0")
 
 
 def _without_adts_header(data: bytes) -> bytes:

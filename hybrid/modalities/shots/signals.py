@@ -11,6 +11,7 @@ WIDTH, HEIGHT = TINY
 # Set by hand, not by a script. benchmarks/shots.py measures the outcome.
 _REACH = 4
 _BLOCK = (6, 8)
+_BLANK_CONTRAST = 3.0
 
 
 class Gram:
@@ -89,3 +90,7 @@ def _standardised(frame: np.ndarray) -> np.ndarray:
     grey = cv2.GaussianBlur(frame.astype(np.float32), (0, 0), 0.8)
     local: np.ndarray = (grey - cv2.blur(grey, (15, 15))) / (cv2.meanStdDev(grey)[1].item() + 3)
     return local
+
+
+def is_blank(frame: np.ndarray) -> bool:
+    return bool(cv2.meanStdDev(frame)[1].max() < _BLANK_CONTRAST)
