@@ -35,7 +35,7 @@ lazy from hybrid.media.outputs import check_output, new_file
 lazy from hybrid.media.pictures import pictures_from
 lazy from hybrid.media.playing import play, player_name
 lazy from hybrid.pipeline.folder_watch import FolderWatch
-lazy from hybrid.pipeline.indexer import IndexReport
+lazy from hybrid.pipeline.index_report import IndexReport
 lazy from hybrid.search.channels import CHANNELS
 lazy from hybrid.search.language import lex, parse, term
 lazy from hybrid.search.results import Results

@@ -216,6 +216,7 @@ class HybridApp(App[None]):
             words = plain(f"{step.task} {file_name(step.detail)[:30] * (width > 130)}".strip(), "$text-primary")
             done = plain(bar(step.done / step.total, 10), "$primary on $panel") if step.total else Content()
             parts.append(Content(" ").join([words, done, plain(self._estimate.words(step))]))
+            parts += [plain(step.state, "$foreground-muted")] if step.state and width > 110 else []
         if self.problems:
             parts.append(plain(f"{plural(len(self.problems), 'problem')} (i)", "bold $text-error"))
         if self.basket:

@@ -50,7 +50,10 @@ class Meter:
                 self._draw(step)
 
     def _draw(self, step: hybrid.Progress) -> None:
-        words, task = f"{self._estimate.words(step)}  {file_name(step.detail)}", hybrid.printable(step.task)
+        words, task = (
+            "  ".join(filter(None, [self._estimate.words(step), step.state, file_name(step.detail)])),
+            hybrid.printable(step.task),
+        )
         if not self._live:
             print(f"{task}: {words}".rstrip(), file=sys.stderr, flush=True)
             return

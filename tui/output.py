@@ -64,9 +64,15 @@ def marked_snippet(hit: hybrid.Hit, style: str = "bold yellow") -> Text:
 def found_by(hit: hybrid.Hit) -> str:
     """What had a real part in finding a hit, the strongest first, in plain words."""
     parts = sorted(hit.channels.items(), key=lambda part: -part[1])
-    leading = (hybrid.CHANNELS.get(name) for name, score in parts if score >= 0.5 * parts[0][1])
-    labels = ", ".join(dict.fromkeys(channel.label for channel in leading if channel))
+    known = {name: channel.label for name, channel in hybrid.CHANNELS.items()} | {"name": "file name"}
+    labels = ", ".join(
+        dict.fromkeys(known[name] for name, score in parts if score >= 0.5 * parts[0][1] and name in known)
+    )
     return f"heard as “{hit.heard}”" if hit.heard else labels
+
+
+def caveats(hit: hybrid.Hit) -> list[str]:
+    return ["offline"] * hit.offline + ["provisional"] * hit.provisional
 
 
 def match_count(count: int) -> str:

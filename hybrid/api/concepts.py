@@ -30,6 +30,8 @@ from hybrid.store.parts import read_still
 lazy from hybrid.exporting.pictures import draw_map
 lazy from hybrid.modalities.descriptors.regions import dominant_regions
 
+_ONE_FRAME = 0.04  # seconds
+
 
 class Concepts:
     def __init__(self, database: Database, snapshots: Snapshots) -> None:
@@ -104,6 +106,8 @@ class Concepts:
         with self._database.transaction():
             for row in rows:
                 place = int(snapshot.file[row]), float(snapshot.start[row]), float(snapshot.end[row])
+                if place[0] in snapshot.provisional:  # it may turn out to be several shots, of which one was seen
+                    place = place[0], float(snapshot.keyframe[row]), float(snapshot.keyframe[row]) + _ONE_FRAME
                 relabel(
                     snapshot, concept, row, None if present is None else Label(concept, *place, present, origin, box)
                 )

@@ -8,7 +8,8 @@ from hybrid.api.settings import Settings
 from hybrid.base.errors import UsageError
 from hybrid.base.progress import Report
 from hybrid.pipeline.holdings import Holdings
-from hybrid.pipeline.indexer import IndexReport, index_paths
+from hybrid.pipeline.index_report import IndexReport
+from hybrid.pipeline.indexer import index_paths
 from hybrid.pipeline.options import Option
 from hybrid.pipeline.planning import Wishes
 from hybrid.pipeline.recipes import own_options
@@ -31,6 +32,8 @@ def run_index(
     again: Sequence[str] | str,
     report: Report,
     only: Collection[str] | None,
+    *,
+    quick: bool,
 ) -> IndexReport:
     database, modalities = holdings.database, holdings.modalities
     again = Option("again", "", "", tuple, choices=modalities.names).read(again)
@@ -48,7 +51,7 @@ def run_index(
         remember_folders(database, present)
         if exclude is not None:
             database.set_meta("exclude", json.dumps(globs))
-    result = index_paths(holdings, paths, globs, wishes, machines(settings), report, only)
+    result = index_paths(holdings, paths, globs, wishes, machines(settings), report, only, quick=quick)
     result.notes |= dict.fromkeys(offline if only is None else (), "it is not there now, and was left as it is")
     return result
 

@@ -14,6 +14,7 @@ from hybrid.base.progress import Progress, Report, silent
 from hybrid.base.records import Clip, Hit, Shot, Transcript, Word
 from hybrid.modalities.table import MODALITIES
 from hybrid.pipeline.holdings import Holdings
+from hybrid.pipeline.timeline import FIRST_LOOK
 from hybrid.store.baskets import Baskets
 from hybrid.store.database import Database
 from hybrid.store.files import File, file_at, read_files, revision_of, shot_count
@@ -35,7 +36,7 @@ lazy from hybrid.pipeline.checking import check
 lazy from hybrid.pipeline.findings import Findings
 lazy from hybrid.pipeline.folder_watch import FolderWatch
 lazy from hybrid.pipeline.gaps import gap_in
-lazy from hybrid.pipeline.indexer import IndexReport
+lazy from hybrid.pipeline.index_report import IndexReport
 lazy from hybrid.pipeline.outside import analyse_alone
 lazy from hybrid.pipeline.planning import Wishes
 lazy from hybrid.pipeline.settling import complete_migration
@@ -110,19 +111,27 @@ class Library:
         exclude: Sequence[str] | None = None,
         again: Sequence[str] | str = (),
         only: Collection[str] | None = None,
+        quick: bool = False,
         **options: Any,
     ) -> IndexReport:
         """Add new and changed files, and fill in what is missing. A file that fails is reported, not raised.
 
         With no `paths`, those of earlier runs are looked at again. Globs to `exclude` join those that the library
         remembers, and an empty list forgets them. The parts named in `again` are made anew. `only` narrows the run to
-        some changed paths, as `watch` gives them.
+        some changed paths, as `watch` gives them. If `quick`, it stops after the first look.
         """
         listed = [paths] if isinstance(paths, str | os.PathLike) else paths
         named = None if listed is None else [str(given_path(path)) for path in listed]
         exclude = [exclude] if isinstance(exclude, str) else exclude
         result = run_index(
-            self.holdings, named, copy.replace(self.settings, **options), exclude, again, self._report, only
+            self.holdings,
+            named,
+            copy.replace(self.settings, **options),
+            exclude,
+            again,
+            self._report,
+            only,
+            quick=quick,
         )
         if result.indexed or shot_count(self.database) > _MAY_NEED_A_GRAPH:
             with self._snapshots.working() as runner:
@@ -205,6 +214,8 @@ class Library:
     def shots(self, file: int | Path) -> list[Shot]:
         """The shots of a file, by its id or path. One that is not indexed is analysed, and nothing is stored."""
         stored = self._stored(file) if isinstance(file, int) or not self.settings.shots else None
+        if stored and not isinstance(file, int) and FIRST_LOOK in stored.options:
+            stored = None
         shots = (stored or self._analysed(file, ["shots"])).timeline.shots
         number = self._id(file) if stored else None
         return (

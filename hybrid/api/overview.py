@@ -37,6 +37,8 @@ def entries(holdings: Holdings) -> list[Entry]:
     found = {}
     for file in read_files(database):
         entry = Entry(file.path, file.id, file.info.duration, "ready", lacks.get(file.id, ()), file.problems)
+        if file.provisional:
+            entry = entry._replace(lacks=("shots", *entry.lacks))
         if file.offline or file.problems or entry.lacks:
             entry = entry._replace(
                 state="offline" if file.offline else "partly read" if file.problems else "unfinished"

@@ -7,7 +7,10 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Progress:
-    """One step of a task. `total` is None while the size of the task is unknown."""
+    """One step of a task. `total` is None while the size of the task is unknown.
+
+    `state` says in a few words what has been reached.
+    """
 
     task: str
     done: float = 0.0
@@ -15,6 +18,7 @@ class Progress:
     unit: Literal["share", "bytes"] = "share"
     detail: str = ""
     problem: str = ""
+    state: str = ""
 
     @property
     def finished(self) -> bool:

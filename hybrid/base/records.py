@@ -86,6 +86,7 @@ class Hit:
     `match` is False for one that is only the nearest thing found. `marks` are the matching spans of `snippet`, `words`
     is when those are said, and `reasons` says what each channel found. `track` is the sound track that it was heard
     on, from 1, or None for the default one. `heard` is what the transcript has in place of the words asked for.
+    One that is `provisional` is from a file that has had only a first look.
     """
 
     rank: int
@@ -106,6 +107,7 @@ class Hit:
     file: int = 0
     track: int | None = None
     heard: str = ""
+    provisional: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """TREC-style evaluation: topics, runs, judgements, measures and comparisons."""
 
 lazy from hybrid.evaluation.boundaries import score_boundaries
+lazy from hybrid.evaluation.collection import refuse_provisional
 lazy from hybrid.evaluation.comparison import Comparison, compare
 lazy from hybrid.evaluation.fusion import fuse, pool
 lazy from hybrid.evaluation.judgements import Judgements, read_judgements
@@ -31,6 +32,7 @@ __all__ = [
     "read_judgements",
     "read_run",
     "read_topics",
+    "refuse_provisional",
     "run_topics",
     "save_report",
     "score_boundaries",

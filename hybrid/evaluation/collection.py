@@ -1,8 +1,9 @@
 """The little that evaluation needs of a collection of recordings. A library is one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
+from hybrid.base.errors import UsageError
 from hybrid.base.progress import Progress
 from hybrid.base.records import Shot
 from hybrid.syntax.tree import Query
@@ -22,6 +23,18 @@ class Recording(Protocol):
     @property
     def transcript(self) -> str:
         """Where its words came from."""
+
+    @property
+    def provisional(self) -> bool: ...
+
+
+def refuse_provisional(files: Iterable[Recording]) -> None:
+    """Runs and judgements name shots by their ids, which must not change."""
+    if count := sum(file.provisional for file in files):
+        raise UsageError(
+            f"{count:,} {'file has' if count == 1 else 'files have'} had only a first look, "
+            "so the shots' ids will change. Run `hybrid index` first."
+        )
 
 
 class Searchable(Protocol):

@@ -11,7 +11,7 @@ from typing import Any
 from hybrid.base.errors import UsageError
 from hybrid.base.places import given_path
 from hybrid.base.records import Shot
-from hybrid.evaluation.collection import CutIntoShots
+from hybrid.evaluation.collection import CutIntoShots, refuse_provisional
 from hybrid.evaluation.lines import mistake, number, records, topic_id
 from hybrid.formats.tables import Row, find_table
 from hybrid.formats.textfiles import read_text
@@ -153,6 +153,7 @@ def _from_ranges(rows: list[Row], library: CutIntoShots) -> Judgements:
             raise row.mistake(f"a topic needs an id without spaces, not {topic!r}")
         if (file := library.file_named(row["file"], row.place)) is None:
             raise row.mistake(f"no indexed file is called {row['file']!r}")
+        refuse_provisional([file])
         if (grade := _grade(row["relevance"] or "1")) is None:
             raise row.mistake(f"the relevance {row['relevance']!r} is not a whole number")
         if (start := row.time("start")) > (end := row.time("end")):

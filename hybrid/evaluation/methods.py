@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from hybrid.base.errors import QueryError, UsageError, suggestion
 from hybrid.base.progress import Progress
-from hybrid.evaluation.collection import Searchable
+from hybrid.evaluation.collection import Searchable, refuse_provisional
 from hybrid.evaluation.judgements import Judgements
 from hybrid.evaluation.runs import DEPTH, Run
 from hybrid.evaluation.topics import Topic
@@ -89,6 +89,7 @@ def run_topics(
     seen: dict[str, list[str]] | None = None,
 ) -> Run:
     """With `feedback`, a simulated searcher judges `looked_at` new shots in each round; `seen` is told which."""
+    refuse_provisional(files := library.files())
     run = Run(name or (method if method in METHODS else "query") + ("-feedback" if feedback else ""))
     if feedback:
         feedback, run.notes = feedback.renamed({topic.id for topic in topics})
@@ -121,7 +122,7 @@ def run_topics(
         library.progress(Progress(f"Running {run.name}", done, len(topics)))
     run.notes += [f"{run.name} cannot answer topic {topic}: {cause}" for topic, cause in run.unanswered.items()]
     if "said" in (term.field for term in terms_of(parse(METHODS.get(method, (method,))[0]))):
-        sources = [file.transcript for file in library.files() if file.words]
+        sources = [file.transcript for file in files if file.words]
         if written := sum(source in ("subtitles", "embedded") for source in sources):
             share = f"{written} of {len(sources)} files with words"
             run.notes.append(f"{run.name}: subtitles stood in for speech recognition in {share}.")

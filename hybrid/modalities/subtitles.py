@@ -14,7 +14,7 @@ lazy from hybrid.pipeline.work import Work
 class Subtitles(Modality):
     name = finds = "subtitles"
     kinds = ("video", "audio", "subtitles")
-    is_skippable = False
+    is_skippable, in_first_look = False, True
     options = (
         Option(
             "subtitles",

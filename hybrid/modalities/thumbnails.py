@@ -21,7 +21,7 @@ _SAME_SECONDS = 3.0
 
 class Thumbnails(FrameModality):
     name = finds = "thumbnails"
-    is_skippable = False
+    is_skippable, in_first_look = False, True
 
     def examine(self, frames: Sequence[Frame], work: Work) -> list[tuple[float, bytes]]:
         return [(frame.time, thumbnail(frame.picture)) for frame in frames]

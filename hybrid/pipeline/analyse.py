@@ -44,9 +44,8 @@ class _Analysis:
         self._recipes, self._parts = dict(job.recipes), dict(job.given)
         self._watched = [step for step in job.steps if isinstance(step.modality, FrameModality)]
         self._sound = SharedSound(job.path, partial(self._advance, "", 0.0))
-        # Decoding and listening take the time, so they alone count as progress.
-        heavy = [name for name, step in self._steps.items() if {"picture", "sound"} & {*self._inputs(step).sources}]
-        self._shares = dict.fromkeys([*heavy, *([SHOTS] if self._watched else [])], 0.0)
+        self._shares = dict.fromkeys(self._steps, 0.0)
+        self._cost = sum(step.cost for step in job.steps) or 1.0
 
     def run(self) -> None:
         tasks: list[Callable[[], None]] = [
@@ -64,7 +63,7 @@ class _Analysis:
     def _advance(self, name: str, share: float) -> None:
         if name in self._shares:
             self._shares[name] = min(max(share, self._shares[name]), 1.0)
-        self._emit(Share(sum(self._shares.values()) / max(len(self._shares), 1)))
+        self._emit(Share(sum(self._steps[one].cost * done for one, done in self._shares.items()) / self._cost))
 
     def _work(self, step: Step, name: str) -> Work:
         return Work(self._job, step.options, self._models, self._parts, self._sound, partial(self._advance, name))
@@ -131,12 +130,12 @@ class _Analysis:
 
     def _watch(self, shots_recipe: str, play: Callable[[Audience], None]) -> None:
         watchers = [
-            Watcher(step.modality, self._work(step, SHOTS), writer)
+            Watcher(step.modality, self._work(step, step.modality.name), writer)
             for step in self._watched
             if isinstance(step.modality, FrameModality)
             and (writer := self._begin(step, self._recipes | {SHOTS: shots_recipe}))
         ]
-        play(audience := Audience(self._job, watchers, self._models, partial(self._advance, SHOTS)))
+        play(audience := Audience(self._job, watchers, self._models))
         audience.finish()
         for watcher in watchers:
             if watcher.error:

@@ -41,12 +41,14 @@ class Step(NamedTuple):
     options: Options
     stored: str | None = None
     unfinished: Unfinished | None = None
+    cost: float = 1.0
 
 
 class Analyse(NamedTuple):
     """Make some parts of a file. `recipes` are those of the parts that it keeps, and `given` the stretches needed.
 
     `shift` is added to the library's times to get this copy's. With `clip`, only that stretch of the picture is read.
+    `first_look` has the provisional parts that are being replaced.
     """
 
     path: str
@@ -58,6 +60,7 @@ class Analyse(NamedTuple):
     given: Mapping[str, Sequence[bytes]] = frozendict()
     shift: float = 0.0
     clip: tuple[float, float] | None = None
+    first_look: Mapping[str, Sequence[bytes]] = frozendict()
 
 
 class Share(NamedTuple):

@@ -6,13 +6,14 @@ from typing import Any, Literal, NamedTuple
 
 from hybrid.base.records import Array, MediaInfo, Problem
 from hybrid.pipeline.options import Option, Options
-from hybrid.pipeline.timeline import SHOTS
+from hybrid.pipeline.timeline import FIRST_LOOK, SHOTS
 lazy from hybrid.media.frames import Frame
 lazy from hybrid.models.loaded import LoadedModels
 lazy from hybrid.pipeline.findings import Findings
 lazy from hybrid.pipeline.work import Work
 lazy from hybrid.scoring.channel import Channel
 
+_SECONDS_A_FRAME = (3.0, 12.0)  # between kept frames: usually, and in a first look
 # The streams of a file, and the subtitle files beside it.
 type Source = Literal["picture", "sound", "text", "sidecars"]
 type NewColumns = Mapping[str, Array | RowsOf]
@@ -57,7 +58,10 @@ class Likeness(NamedTuple):
 
 
 class Modality:
-    """`finds` ends the sentence "3 files have no …". Raise `version` when stored parts must be made again."""
+    """`finds` ends the sentence "3 files have no …". Raise `version` when stored parts must be made again.
+
+    One that is `in_first_look` is quick enough to be made for every file before anything else.
+    """
 
     name: str
     finds: str
@@ -67,6 +71,7 @@ class Modality:
     made_from = Inputs()
     options: tuple[Option, ...] = ()
     is_skippable = True
+    in_first_look = False
 
     def applies(self, info: MediaInfo) -> bool:
         return info.kind in self.kinds and (info.has_sound or not self.needs_sound)
@@ -77,6 +82,10 @@ class Modality:
     def is_missed(self, facts: Mapping[str, Any]) -> bool:
         """Whether searches are the worse for a file with these facts having no such part."""
         return True
+
+    def cost(self, info: MediaInfo, options: Options, sources: Mapping[str, str]) -> float:
+        """About how many seconds of one core its part takes. Only the progress bar and the order of work use it."""
+        return 0.002
 
     def models(self, options: Options, device: str) -> list[tuple[str, str, str]]:
         """The use, family and name of each model that it may fetch."""
@@ -112,6 +121,18 @@ class FrameModality(Modality):
 
     kinds = ("video", "image")
     made_from = Inputs(needs=(SHOTS,))
+    cost_of_a_frame = 0.01
+
+    def cost(self, info: MediaInfo, options: Options, sources: Mapping[str, str]) -> float:
+        return self.cost_of_a_frame * (1 + info.duration / _SECONDS_A_FRAME[FIRST_LOOK in options])
+
+    def repeats(self, earlier: Frame, frame: Frame) -> bool:
+        """Whether what was found in a recent frame will do for this one."""
+        return False
+
+    def remembered(self, first_look: Findings) -> Mapping[float, Any]:
+        """What the first look found, by the frame's time, if that need not be found again."""
+        return {}
 
     def examine(self, frames: Sequence[Frame], work: Work) -> Sequence[Any]:
         """What is found in each frame. It is called from several threads at once."""

@@ -10,7 +10,8 @@ from hybrid.pipeline.intake import Arrival
 from hybrid.pipeline.jobs import Analyse, Step, Unfinished
 from hybrid.pipeline.modality import Modalities, Modality
 from hybrid.pipeline.options import Options
-from hybrid.pipeline.recipes import own_options, recipe_of
+from hybrid.pipeline.recipes import made_with, own_options, recipe_of
+from hybrid.pipeline.timeline import FIRST_LOOK, SHOTS
 from hybrid.store.parts import PartRow, packed_stretches, read_bookmark
 from hybrid.store.recordings import Recording
 
@@ -40,7 +41,14 @@ class Plan(NamedTuple):
 
 
 def plan(
-    holdings: Holdings, arrival: Arrival, recording: Recording, parts: Sequence[PartRow], wishes: Wishes, kept: Options
+    holdings: Holdings,
+    arrival: Arrival,
+    recording: Recording,
+    parts: Sequence[PartRow],
+    wishes: Wishes,
+    kept: Options,
+    *,
+    first_look: bool = False,
 ) -> Plan:
     """A file option that is not named stays as the part, or else the file's latest part, was made with."""
     assert recording.info
@@ -51,19 +59,27 @@ def plan(
         if not modality.applies(recording.info):
             continue
         name, done = modality.name, finished.get(modality.name)
-        if name in wishes.skip and not done:
+        is_skipped = name in wishes.skip or (first_look and not modality.in_first_look)
+        if is_skipped and not done:
             continue
         layers = [options for _, options in sorted(earlier, key=lambda pair: pair[0] == name)]
         options = own_options(modality, *layers, named, kept)
+        # Shots that a reference lists, and those of a photograph or a sound, are final from the start.
+        if first_look and name == SHOTS and recording.info.kind == "video" and not options.get("shots"):
+            if done and done.current and not is_provisional(done):
+                return Plan(arrival, recording, [], {})
+            options[FIRST_LOOK] = True
         recipe = recipe_of(modality, recording.info, options, recording.sources, expected)
         inputs = modality.inputs(recording.info, options)
         follows_a_step = any(step.modality.name in (*inputs.needs, *inputs.uses) for step in steps)
         is_right = done is not None and done.recipe == recipe
-        if name in wishes.skip or arrival.out_of_reach & {*inputs.sources}:
+        if is_skipped or arrival.out_of_reach & {*inputs.sources}:
             if done and _is_still_right(modality, recording, done, kept, recipes):
                 expected[name] = recipes[name] = done.recipe
         elif recipe and (follows_a_step or not is_right):
-            steps.append(Step(modality, options, done.recipe if done else None))
+            looked = {FIRST_LOOK: True} if first_look else {}
+            cost = modality.cost(recording.info, options | looked, recording.sources)
+            steps.append(Step(modality, options, done.recipe if done else None, cost=cost))
             expected[name] = recipe
         elif recipe:
             expected[name] = recipes[name] = recipe
@@ -74,8 +90,13 @@ def _is_still_right(
     modality: Modality, recording: Recording, part: PartRow, kept: Options, recipes: dict[str, str]
 ) -> bool:
     assert recording.info
-    options = own_options(modality, json.loads(part.options), kept)
-    return part.recipe == recipe_of(modality, recording.info, options, recording.sources, recipes)
+    return part.recipe == recipe_of(
+        modality, recording.info, made_with(modality, part, kept), recording.sources, recipes
+    )
+
+
+def is_provisional(part: PartRow) -> bool:
+    return part.name == SHOTS and FIRST_LOOK in json.loads(part.options)
 
 
 def job_for(holdings: Holdings, plan: Plan, parts: Sequence[PartRow]) -> Analyse:
@@ -96,9 +117,14 @@ def job_for(holdings: Holdings, plan: Plan, parts: Sequence[PartRow]) -> Analyse
     steps = [step._replace(unfinished=unfinished.get(step.modality.name)) for step in plan.steps]
     usable = plan.recipes.keys() | {step.modality.name for step in steps}
     given = {part.name: data_of(part) for part in parts if part.state == "done" and part.name in read & usable}
-    return Analyse(
+    job = Analyse(
         arrival.path, info, steps, arrival.sidecars, plan.recording.sources, plan.recipes, given, arrival.shift
     )
+    current = [part for part in parts if part.current]
+    if SHOTS in plan.recipes or not any(map(is_provisional, current)):
+        return job
+    looked_at = (part for part in current if holdings.modalities[part.name].in_first_look)
+    return job._replace(first_look={part.name: list(packed_stretches(database, part)) for part in looked_at})
 
 
 def _lasting_problems(part: PartRow) -> list[Problem]:

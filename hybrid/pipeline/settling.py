@@ -7,7 +7,7 @@ from typing import Any
 from hybrid.base.records import Problem
 from hybrid.pipeline.holdings import Holdings
 from hybrid.pipeline.modality import Modality
-from hybrid.pipeline.recipes import own_options, recipe_of
+from hybrid.pipeline.recipes import made_with, recipe_of
 from hybrid.pipeline.timeline import SHOTS
 from hybrid.store.files import revise
 from hybrid.store.parts import PartRow, mark_current, read_parts, set_recipe
@@ -46,7 +46,7 @@ def _judged(
     recipes, kept = dict[str, str](), holdings.options
     for modality in holdings.modalities:
         for part in (part for part in parts if part.name == modality.name):
-            options = own_options(modality, json.loads(part.options), kept)
+            options = made_with(modality, part, kept)
             recipe = recipe_of(modality, recording.info, options, recording.sources, recipes)
             if part.state == "done" and part.recipe == recipe:
                 recipes[part.name] = part.recipe
@@ -64,7 +64,7 @@ def rename_recipes(holdings: Holdings, file: int, parts: Sequence[PartRow]) -> N
     assert recording.info
     for modality in holdings.modalities:
         for part in (part for part in parts if part.name == modality.name):
-            options = own_options(modality, json.loads(part.options))
+            options = made_with(modality, part, {})
             if recipe := recipe_of(modality, recording.info, options, recording.sources, recipes):
                 set_recipe(holdings.database, part.id, recipe, json.dumps(options))
                 recipes[part.name] = recipe

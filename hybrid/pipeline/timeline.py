@@ -9,6 +9,7 @@ lazy import numpy as np
 from hybrid.base.records import Array, Shot
 
 SHOTS = "shots"
+FIRST_LOOK = "first_look"  # among the options of provisional shots
 type Stored = tuple[Any, dict[str, Array]]
 
 

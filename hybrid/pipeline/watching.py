@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import closing
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from hybrid.formats.packing import unpack
 from hybrid.media.frames import Frame, frames_at
@@ -17,6 +19,20 @@ from hybrid.pipeline.writer import PartWriter
 
 _STRETCH_FRAMES = 32
 _GPU_BATCH = 32
+_FRAMES_COMPARED = 12
+
+
+class _Same(NamedTuple):
+    """Stands for what was found so many frames before."""
+
+    frames_back: int
+
+
+class _Shown(NamedTuple):
+    """A frame for one watcher. It is examined unless what it holds is `known`."""
+
+    frame: Frame
+    known: Any = None
 
 
 class Watcher:
@@ -27,13 +43,33 @@ class Watcher:
         self.first: int = unpack(writer.bookmark)[0] if writer.bookmark else 0
         self.error: Exception | None = None
         self._done, self._found = self.first, list[Any]()
+        self._remembered = modality.remembered(work.first_look)
+        self._recent: deque[tuple[int, Frame]] = deque(maxlen=_FRAMES_COMPARED)
 
-    def examine(self, numbered: list[tuple[int, Frame]]) -> Sequence[Any] | Exception:
-        frames = [frame for number, frame in numbered if number >= self.first]
+    def sort_out(self, numbered: list[tuple[int, Frame]]) -> list[_Shown]:
+        """To be called in the frames' order."""
+        wanted = [] if self.error else [(number, frame) for number, frame in numbered if number >= self.first]
+        return [_Shown(frame, self._known(number, frame)) for number, frame in wanted]
+
+    def _known(self, number: int, frame: Frame) -> Any:
+        if not number % _STRETCH_FRAMES:  # a run that goes on from a bookmark must come to the same
+            self._recent.clear()
+        if (known := self._remembered.get(frame.time)) is None:
+            for earlier, other in reversed(self._recent):
+                if self.modality.repeats(other, frame):
+                    return _Same(number - earlier)
+        self._recent.append((number, frame._replace(picture=np.empty(0))))
+        return known
+
+    def examine(self, shown: list[_Shown]) -> Sequence[Any] | Exception:
+        frames = [frame for frame, known in shown if known is None]
         try:
-            return self.modality.examine(frames, self.work) if frames and not self.error else ()
+            found = iter(
+                self.modality.examine(frames, self.work) if frames and not self.error else [None] * len(frames)
+            )
         except Exception as error:
             return error
+        return [next(found) if known is None else known for _, known in shown]
 
     def take(self, found: Sequence[Any] | Exception, *, is_last: bool = False) -> None:
         if self.error:
@@ -41,24 +77,28 @@ class Watcher:
         try:
             if isinstance(found, Exception):
                 raise found
-            self._found += found
-            if len(self._found) >= (1 if is_last else _STRETCH_FRAMES):
-                self._done += len(self._found)
-                self.writer.take(self.modality.stretch(self._found))
-                self.writer.take(Bookmark(self._done))
-                self._found = []
+            for one in found:
+                self._found.append(self._found[-one.frames_back] if isinstance(one, _Same) else one)
+                if len(self._found) == _STRETCH_FRAMES:
+                    self._write()
+            if is_last and self._found:
+                self._write()
         except Exception as error:
             self.error = error
 
+    def _write(self) -> None:
+        self._done += len(self._found)
+        self.writer.take(self.modality.stretch(self._found))
+        self.writer.take(Bookmark(self._done))
+        self._found = []
+
 
 class Audience:
-    def __init__(
-        self, job: Analyse, watchers: list[Watcher], models: LoadedModels, advance: Callable[[float], None]
-    ) -> None:
-        self._job, self._watchers, self._models, self._advance = job, watchers, models, advance
+    def __init__(self, job: Analyse, watchers: list[Watcher], models: LoadedModels) -> None:
+        self._job, self._watchers, self._models = job, watchers, models
         self._shown = 0
         self._batch: list[tuple[int, Frame]] = []
-        self._busy: deque[Future[list[Sequence[Any] | Exception]]] = deque()
+        self._busy: deque[tuple[float, Future[list[Sequence[Any] | Exception]]]] = deque()
 
     def _first_wanted(self) -> float:
         return min((watcher.first for watcher in self._watchers if not watcher.error), default=float("inf"))
@@ -80,7 +120,6 @@ class Audience:
                 if self._first_wanted() > len(times):
                     return
                 self.show(partial(frame._replace, time=time))
-                self._advance(time / (job.info.duration or 1e9))
 
     def finish(self) -> None:
         self._submit(most_busy=0)
@@ -90,8 +129,11 @@ class Audience:
     def _submit(self, most_busy: int) -> None:
         batch, self._batch = self._batch, []
         if batch:
-            self._busy.append(self._models.pool.submit(lambda: [watcher.examine(batch) for watcher in self._watchers]))
-        while len(self._busy) > most_busy:
-            for watcher, found in zip(self._watchers, self._busy.popleft().result(), strict=True):
+            shown = [(watcher, watcher.sort_out(batch)) for watcher in self._watchers]
+            future = self._models.pool.submit(lambda: [watcher.examine(frames) for watcher, frames in shown])
+            self._busy.append((batch[-1][1].time, future))
+        while len(self._busy) > most_busy or (self._busy and self._busy[0][1].done()):
+            time, future = self._busy.popleft()
+            for watcher, found in zip(self._watchers, future.result(), strict=True):
                 watcher.take(found)
-            self._advance(0.0)
+                watcher.work.advance(time / (self._job.info.duration or 1e9))

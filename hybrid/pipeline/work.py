@@ -26,6 +26,8 @@ class Analysed(Protocol):
     def shift(self) -> float: ...
     @property
     def clip(self) -> tuple[float, float] | None: ...
+    @property
+    def first_look(self) -> Mapping[str, Sequence[bytes]]: ...
 
 
 class SharedSound:
@@ -64,6 +66,7 @@ class Work(Findings):
         super().__init__(file.info, options, lambda: models, parts)
         self.path, self.sidecars, self.clip = file.path, file.sidecars, file.clip
         self._shift = file.shift
+        self.first_look = Findings(file.info, options, lambda: models, file.first_look)
         self.sound_tracks, self.advance = sound.tracks, advance
         self.bookmark: Stored | None = None
         # For the maker of shots: each kept frame is shown to the frame modalities, after any from an earlier run.

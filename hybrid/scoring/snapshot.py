@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -81,6 +82,12 @@ class Snapshot(Memo):
         return [file for file in read_files(self.database) if file.id in self.rows_of]
 
     @cached_property
+    def provisional(self) -> set[int]:
+        """The files that have had only a first look."""
+        marks = self.columns["shot.provisional"]
+        return {file for file, rows in self.rows_of.items() if marks[rows.start]} if len(marks) else set()
+
+    @cached_property
     def finder(self) -> FileFinder:
         return FileFinder(self.files)
 
@@ -148,7 +155,7 @@ class Snapshot(Memo):
             file, shot = self.info(int(self.file[row])), self.shot_id(row)
             start, end, time = (float(column[row]) for column in (self.start, self.end, self.keyframe))
             hit = Hit(rank, shot, file.path, start, end, time, float(score), {}, "", offline=file.offline, file=file.id)
-            hits.append(hit)
+            hits.append(replace(hit, provisional=True) if file.provisional else hit)
         return hits
 
 

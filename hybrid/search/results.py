@@ -125,6 +125,7 @@ class Results:
         return Hit(
             rank, snapshot.shot_id(row), file.path, start, end, round(time, 3), score, channels, shown.text,
             match, file.offline, file.metadata, reasons, shown.marks, words, file.id, shown.track, heard,
+            file.provisional,
         )  # fmt: skip
 
     def is_asked_for(self, word: str, language: str) -> bool:

@@ -66,6 +66,11 @@ class File:
         return not any(copy.is_there for copy in self.copies)
 
     @property
+    def provisional(self) -> bool:
+        """Whether it has had only a first look, so that its shots and their ids will change."""
+        return "provisional" in self.facts
+
+    @property
     def metadata(self) -> dict[str, str]:
         """The file's own title, source and date, overlaid with an imported catalogue's columns."""
         own = {"title": self.info.title, "source": self.info.source, "date": self.info.date}

@@ -24,22 +24,31 @@ def index(
     ] = None,
     no_exclude: Annotated[bool, Option("--no-exclude", help="Forget the globs of earlier runs.")] = False,
     again: Annotated[str, Option(metavar="PARTS", help="Make these parts anew, such as speech or ocr.")] = "",
+    quick: Annotated[bool, Option("--quick", help="Stop after a first look: names, subtitles, a few frames.")] = False,
     watch: Annotated[bool, Option("--watch", help="Then go on taking up files that arrive or change.")] = False,
     output: Format = "table",
 ) -> None:
     """Add new and changed files, and fill in what is missing."""
     if exclude and no_exclude:
         raise hybrid.UsageError("Give --exclude or --no-exclude, not both.")
-    first_run = partial(library.index, paths or None, exclude=[] if no_exclude else exclude or None, again=again)
+    first_run = partial(
+        library.index, paths or None, exclude=[] if no_exclude else exclude or None, again=again, quick=quick
+    )
     if not watch:
         if not _tell_of(first_run(), output):
             raise typer.Exit(1)
+        if quick:
+            say("That was a first look, so hits are provisional. `hybrid index` does the rest.")
         return
     with closing(library.watch(paths or None)) as changes:
         _tell_of(first_run(), output)
         say("Watching for new and changed files. Press Ctrl+C to stop.")
         for changed in changes:
-            if (report := library.index(paths or None, only=changed)).indexed or report.failed or report.moved:
+            if (
+                (report := library.index(paths or None, only=changed, quick=quick)).indexed
+                or report.failed
+                or report.moved
+            ):
                 _tell_of(report, output)
 
 

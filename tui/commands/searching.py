@@ -7,7 +7,19 @@ lazy from rich.text import Text
 
 import hybrid
 from tui.commands.options import INDEXING, Exact, Format, Merge, OpenLibrary, PerFile, with_library
-from tui.output import COUNTED, emit, file_name, found_by, marked_snippet, match_count, plural, say, show_table, span
+from tui.output import (
+    COUNTED,
+    caveats,
+    emit,
+    file_name,
+    found_by,
+    marked_snippet,
+    match_count,
+    plural,
+    say,
+    show_table,
+    span,
+)
 lazy from tui.app import run_app
 
 HIT_FIELDS = (
@@ -24,6 +36,7 @@ HIT_FIELDS = (
     "offline",
     "meta",
     "heard",
+    "provisional",
 )
 Words = Annotated[
     list[str], Argument(metavar="QUERY", help="Plain words, or fields such as said:, seen:, like: and stages after |.")
@@ -91,7 +104,10 @@ def search(
 def _show_hits(hits: list[hybrid.Hit], explain: bool, all_metadata: bool) -> None:
     rows: list[dict[str, str | Text]] = []
     for hit in hits:
-        name, faint = Text(file_name(hit.path) + " (offline)" * hit.offline), "" if hit.match else "dim"
+        name, faint = (
+            Text(file_name(hit.path) + "".join(f" ({one})" for one in caveats(hit))),
+            "" if hit.match else "dim",
+        )
         if about := " · ".join(
             value for key, value in hit.meta.items() if all_metadata or key not in ("date", "source")
         ):

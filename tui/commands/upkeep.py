@@ -15,6 +15,10 @@ lazy from tui.widgets.picture import picture_kind
 _MODEL_SETTINGS = [name for name in hybrid.OPTIONS if name.endswith("_model")]
 
 
+def _state(file: hybrid.File) -> str:
+    return "offline" if file.offline else "partial" if file.problems else "provisional" if file.provisional else "ok"
+
+
 @with_library()
 def status(
     library: OpenLibrary,
@@ -27,7 +31,7 @@ def status(
         emit([facts], output, lambda: show_facts(readable_status(facts)))
         return
     rows = [
-        {"id": file.id, "path": file.path, "state": "offline" if file.offline else "partial" if file.problems else "ok"}
+        {"id": file.id, "path": file.path, "state": _state(file)}
         | {name: getattr(file.info, name) for name in ("kind", "format", "duration")}
         | {name: getattr(file, name) for name in ("size", "shots", "words", "language", "transcript")}
         | {name: file.metadata.get(name, "") for name in ("title", "source", "date")}

@@ -62,6 +62,7 @@ class Judging:
         self._page.attempt(self._close(self.session) if self.session else self._open())
 
     async def _open(self) -> None:
+        evaluation.refuse_provisional(await self._page.engine(self._page.library.files))
         note = "The judgements are made if they do not exist. The run and the times are written beside them."
         fields = {"Topic file": "", "Judgements": "judgements.txt"}
         asking = Ask("Judge topics", fields, note=note, check=evaluation.JudgingSession, suggester=PathSuggester())

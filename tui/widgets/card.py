@@ -9,7 +9,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 import hybrid
-from tui.output import file_name, found_by, span
+from tui.output import caveats, file_name, found_by, span
 from tui.widgets.picture import Picture, Still
 lazy from hybrid import Hit
 
@@ -66,14 +66,15 @@ class Caption(Widget):
             found += " " + snippet_of(hit, width - found.cell_length)
         # A moment in the basket is a stretch of time, not a shot.
         name = hit.shot or (f"{hit.end - hit.start:.1f} s" if hit.end else "")
+        caveat = ", ".join(caveats(hit))
         lines = [
             sides(
                 self.badge + plain(file_name(hit.path), "bold" if hit.match else "$foreground-muted"),
                 plain(when),
                 width,
             ),
-            sides(found, plain("offline" if hit.offline else name * (width > 44), "$foreground-muted"), width)
-            if hit.channels or hit.offline or width > 44
+            sides(found, plain(caveat or name * (width > 44), "$foreground-muted"), width)
+            if hit.channels or caveat or width > 44
             else plain(name, "$foreground-muted"),
         ]
         room = max(height - 2, 0) * width - 8 * (height > 3)

@@ -21,6 +21,7 @@ class Outset(Static):
         lines += [plain(self.holdings)] * bool(self.holdings)
         if step:
             lines.append(plain(f"{step.task}{': ' * bool(step.detail)}{file_name(step.detail)}", "$text-primary"))
+            lines += [plain(step.state, "$foreground-muted")] * bool(step.state)
         if self.suggestions:
             lines.append(
                 plain("Try (tab): ", "$foreground-muted") + plain(" · ".join(self.suggestions), "$text-accent")

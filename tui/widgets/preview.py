@@ -16,7 +16,7 @@ import hybrid
 from tui.charts import bar
 from tui.engine import AFTER_THE_KEY, Engine
 from tui.keys import HOLDS_KEYS
-from tui.output import file_name, span
+from tui.output import caveats, file_name, span
 from tui.widgets.card import plain, score_of, sides
 from tui.widgets.picture import Picture, Still, still_for, still_of
 from tui.widgets.text_pane import TextPane
@@ -145,7 +145,7 @@ class Preview(Vertical):
         when = span(hit.start, hit.end) + (f" of {hybrid.clock(file.info.duration)}" if hit.end else "")
         lines = [
             sides(plain(file_name(hit.path), "bold"), score_of(hit) + plain(hit.shot, "$foreground-muted"), width),
-            sides(plain(when), plain(" · ".join(["offline"] * hit.offline + [*hit.meta.values()]), "$foreground-muted")
+            sides(plain(when), plain(" · ".join([*caveats(hit), *hit.meta.values()]), "$foreground-muted")
                   .truncate(max(width - len(when) - 2, 1), ellipsis=True), width),
             self._timeline(hit, file.info.duration, width),
             plain(", ".join(name for name, _ in self._library.concepts.of_shot(hit.shot, 5)), "$text-primary"),

@@ -18,7 +18,7 @@ lazy from indexes.vectors import encode
 
 class Descriptors(FrameModality):
     name, finds = "descriptors", "colour and texture descriptors"
-    is_skippable = False
+    is_skippable, in_first_look = False, True
 
     def examine(self, frames: Sequence[Frame], work: Work) -> list[dict[str, Array]]:
         return [describe(frame.picture, _motion(frame)) for frame in frames]

@@ -6,7 +6,7 @@ from typing import Any
 
 lazy import numpy as np
 
-from hybrid.base.records import Array, Word
+from hybrid.base.records import Array, MediaInfo, Word
 from hybrid.modalities.meaning.encoders import SENTENCE_MODEL, sentence_encoder
 from hybrid.modalities.transcripts import merged_transcripts
 from hybrid.pipeline.modality import Bookmark, Inputs, Modality, NewColumns, RowsOf, Stretch
@@ -41,6 +41,10 @@ class Meaning(Modality):
 
     def is_missed(self, facts: Mapping[str, Any]) -> bool:
         return bool(facts.get("words"))
+
+    def cost(self, info: MediaInfo, options: Options, sources: Mapping[str, str]) -> float:
+        """A subtitle file's length is not known before it is read."""
+        return 1.0 if info.kind == "subtitles" else 0.004 * info.duration
 
     def models(self, options: Options, device: str) -> list[tuple[str, str, str]]:
         return [("meaning", "sentences", options["sentence_model"])]

@@ -13,6 +13,7 @@ lazy from hybrid.media.frames import Frame
 lazy from hybrid.modalities.picture.embeddings import picture_encoder
 lazy from hybrid.modalities.picture.seen import SEEN
 lazy from hybrid.modalities.picture.similar import SIMILAR
+lazy from hybrid.modalities.shots.comparing import is_repeat
 lazy from hybrid.models.loaded import LoadedModels
 lazy from hybrid.pipeline.findings import Findings
 lazy from hybrid.pipeline.work import Work
@@ -25,6 +26,7 @@ _CONTEXT_SECONDS = 7.5
 
 class Pictures(FrameModality):
     name, finds = "picture", "picture vectors"
+    in_first_look, cost_of_a_frame = True, 0.23
     options = (
         Option(
             "picture_model",
@@ -45,6 +47,13 @@ class Pictures(FrameModality):
     def examine(self, frames: Sequence[Frame], work: Work) -> list[Array]:
         encoder = picture_encoder(work.models, work.options)
         return list(encoder.pictures([frame.picture for frame in frames]).astype(np.float16))
+
+    def repeats(self, earlier: Frame, frame: Frame) -> bool:
+        return earlier.tiny is not None and frame.tiny is not None and is_repeat(earlier.tiny, frame.tiny)
+
+    def remembered(self, first_look: Findings) -> dict[float, Array]:
+        vectors = (vector for _, arrays in first_look.read(self.name) for vector in arrays["vectors"])
+        return dict(zip(first_look.timeline.kept, vectors, strict=False))
 
     def stretch(self, found: list[Array]) -> Stretch:
         return Stretch(len(found), {"vectors": np.stack(found)}, compress=False)

@@ -1,28 +1,32 @@
 """Shots: the stretches that every search returns, and the frames that stand for them."""
 
 import dataclasses
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
+lazy from fractions import Fraction
 
 lazy import numpy as np
 
 from hybrid.base.errors import MediaError
 from hybrid.base.records import MediaInfo, Problem, Shot
-from hybrid.pipeline.modality import Bookmark, Inputs, Modality, Stretch
+from hybrid.pipeline.modality import Bookmark, Inputs, Modality, NewColumns, Stretch
 from hybrid.pipeline.options import Option, Options
-from hybrid.pipeline.timeline import SHOTS
+from hybrid.pipeline.timeline import FIRST_LOOK, SHOTS
 lazy from hybrid.base.cache import fingerprint
 lazy from hybrid.media.container import Media
 lazy from hybrid.media.frames import frames_at
 lazy from hybrid.modalities.shots.detector import Boundary
+lazy from hybrid.modalities.shots.first_look import show_some_keyframes
 lazy from hybrid.modalities.shots.reference import Reference, read_references, video_name
 lazy from hybrid.modalities.shots.scan import NoPictureError, Scan
 lazy from hybrid.modalities.shots.timeline import shots_of
 lazy from hybrid.modalities.transcripts import read_transcripts
 lazy from hybrid.pipeline.findings import Findings
 lazy from hybrid.pipeline.work import Work
+
+_COST_OF_A_PIXEL = 2e-9  # seconds; benchmarks/first_look.py measures the costs
 
 
 def _references(place: str) -> Callable[[str], Any]:
@@ -39,7 +43,7 @@ def _references(place: str) -> Callable[[str], Any]:
 
 class Shots(Modality):
     name, finds = SHOTS, "shots"
-    is_skippable = False
+    is_skippable, in_first_look = False, True
     options = (
         Option(
             "shots",
@@ -56,11 +60,23 @@ class Shots(Modality):
             return Inputs(needs=("subtitles",))
         return Inputs(("sound",) if info.kind == "audio" else ("picture",))
 
+    def cost(self, info: MediaInfo, options: Options, sources: Mapping[str, str]) -> float:
+        pixels = info.width * info.height
+        if info.kind != "video":
+            return _COST_OF_A_PIXEL * 5 * pixels + 2e-4 * info.duration
+        frames = min(float(Fraction(info.frame_rate or 25)), 240) * info.duration
+        return 0.05 + _COST_OF_A_PIXEL * pixels * frames * (0.02 if FIRST_LOOK in options else 1)
+
     def analyse(self, work: Work) -> Iterator[Stretch | Bookmark | Problem]:
         if work.info.kind == "image":
             [frame] = frames_at(work.path, work.info, [0.0])
             work.show(lambda: frame)
             yield _part([Shot(None, 0.0, 0.0, 0.0, "start", 0.0, 0.0)], [0.0], 0.0)
+            return
+        if FIRST_LOOK in work.options and work.info.duration and (kept := show_some_keyframes(work)):
+            starts = [Boundary(time, "split", time, time) for time in kept[1:]]
+            duration = max(work.info.duration, kept[-1] + 0.04)
+            yield _part(shots_of(starts, duration, np.array(kept)), kept, duration)
             return
         listed = work.options["shots"]
         reference = Reference(tuple(map(tuple, listed[1])), listed[2]) if listed else None
@@ -87,8 +103,13 @@ class Shots(Modality):
         ]
         yield _part(shots_of(starts, duration), [], duration)
 
+    def columns(self, findings: Findings) -> Iterator[NewColumns]:
+        if FIRST_LOOK in findings.options:
+            yield {"shot.provisional": np.ones(len(findings.timeline.shots), bool)}
+
     def facts(self, findings: Findings) -> dict[str, Any]:
-        return {"shots": len(findings.timeline.shots), "duration": findings.timeline.duration}
+        facts = {"shots": len(findings.timeline.shots), "duration": findings.timeline.duration}
+        return facts | ({"provisional": True} if FIRST_LOOK in findings.options else {})
 
 
 def _part(shots: list[Shot], kept: list[float], duration: float) -> Stretch:

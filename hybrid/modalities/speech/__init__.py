@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from hybrid.base.records import Problem
+from hybrid.base.records import MediaInfo, Problem
 from hybrid.modalities.language_option import LANGUAGE, named_language
 from hybrid.modalities.transcripts import read_transcripts, stretch_of
 from hybrid.models.defaults import default_model
@@ -36,6 +36,10 @@ class Speech(Modality):
 
     def is_missed(self, facts: Mapping[str, Any]) -> bool:
         return not facts.get("words")
+
+    def cost(self, info: MediaInfo, options: Options, sources: Mapping[str, str]) -> float:
+        """Between a film and unbroken talk. Of subtitled speech, little is heard."""
+        return 0.5 + info.duration * (0.02 if sources.get("text") or sources.get("sidecars") else 0.12)
 
     def models(self, options: Options, device: str) -> list[tuple[str, str, str]]:
         uses = {"parakeet": "speech", "whisper": "language, other speech"}

@@ -43,7 +43,7 @@ class Words(Modality):
     name = finds = "words"
     kinds = ("video", "audio", "subtitles")
     made_from = Inputs(uses=("subtitles", "speech"))
-    is_skippable = False
+    is_skippable, in_first_look = False, True
     options = (
         Option("nlp", "PIPELINE", "An installed spaCy pipeline, for lemmas by part of speech.", scope="file"),
         Option("window", "WORDS", "Words in an Okapi window (100).", int, "library", 100, in_recipe=None),
