@@ -12,6 +12,7 @@ from hybrid.language.queries import is_quoted
 from hybrid.modalities.meaning.wording import wording_of
 from hybrid.scoring.calibration import WEIGHINGS, chance_of_talk
 from hybrid.scoring.channel import MATCH, Channel, Evidence, Scoring, Span
+from hybrid.search.channels.file_names import named_files
 from hybrid.search.channels.place import named_places
 from hybrid.search.spans import joined_spans
 from hybrid.syntax.tree import PLAIN, Term
@@ -24,6 +25,7 @@ def _score(channels: Sequence[Channel], scoring: Scoring, term: Term) -> Evidenc
     if places := named_places(scoring.snapshot, term.text):
         return Evidence(places.score, places.listed, places.matches, parts=[places], spans=places.spans)
     parts = _weighed(_evidence_of_each(channels, scoring, term), scoring.snapshot.live)
+    parts += filter(None, [None if is_quoted(term.text) else named_files(scoring, term.text)])
     fused, best = np.zeros((2, scoring.snapshot.size), np.float32)
     listed = np.zeros(scoring.snapshot.size, bool)
     for part in (part for part in parts if part.access != "no data"):
