@@ -21,11 +21,15 @@ __all__ = ["Model", "Runtime", "choose_device", "converted_folder", "forget_fail
 
 @dataclass(frozen=True)
 class Runtime:
-    """Where networks run. `streams` single-core calls go at once; with 0, one call has all cores."""
+    """Where networks run. `streams` single-core calls go at once; with 0, one call has all cores.
+
+    `may_accelerate` allows video to be decoded on a graphics chip.
+    """
 
     device: str = "cpu"
     streams: int = 0
     report: Report = silent
+    may_accelerate: bool = False
 
 
 def forget_failures() -> None:

@@ -26,7 +26,7 @@ _loading = threading.Lock()
 @cache
 def _models(device: str, cores: int, report: Report) -> LoadedModels:
     cv2.setNumThreads(1)
-    return LoadedModels(Runtime(choose_device(device, report), cores, report))
+    return LoadedModels(Runtime(choose_device(device, report), cores, report, may_accelerate=device != "cpu"))
 
 
 def perform(job: Job, device: str, cores: int, report: Report, send: Callable[[Event], None]) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from hybrid.modalities.shots.changes import LONGEST_GRADUAL, Change, label_changes
 from hybrid.modalities.shots.reference import Reference
-from hybrid.modalities.shots.signals import Signals
+from hybrid.modalities.shots.signals import Signals, is_blank
 
 # Set by hand, not by a script. benchmarks/shots.py measures the outcome.
 _BLOCK_SECONDS = 8.0
@@ -34,6 +34,9 @@ class BoundarySource(Protocol):
 
     def feed(self, time: float, frame: np.ndarray) -> None:
         """Take the next frame."""
+
+    def jump(self) -> None:
+        """The next frame is later in the same shot as the last."""
 
     def finish(self) -> None:
         """Settle what is left."""
@@ -66,6 +69,13 @@ class ShotDetector:
             time - self._times[self._done] > _BLOCK_SECONDS + LONGEST_GRADUAL or waiting > _MOST_FRAMES_HELD
         ):
             self._label(final=False)
+
+    def jump(self) -> None:
+        last = self._times[-1]
+        self._seen_picture |= len(self._times) == 1 and not is_blank(self._frames[0])
+        self._label(final=True)
+        self._close_run(last=False)
+        self._times, self._frames, self._done, self._state, self.settled = [], [], 0, Change.NONE, last
 
     def finish(self) -> None:
         if self._times:
@@ -173,6 +183,9 @@ class GivenBoundaries:
             self.boundaries.append(Boundary(begins, "cut" if self.boundaries else "start", begins, begins, name))
         self._frames_seen += 1
         self.settled = time
+
+    def jump(self) -> None:
+        raise NotImplementedError("a reference may count frames, so none can be left out")
 
     def finish(self) -> None:
         self.settled = float("inf")

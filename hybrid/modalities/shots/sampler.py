@@ -1,13 +1,15 @@
 """Which frames are worth keeping, decided in the same pass that finds the shots."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 
+from hybrid.modalities.shots.comparing import is_same_take
 from hybrid.modalities.shots.detector import BoundarySource
+from hybrid.modalities.shots.signals import is_blank
 
 # Set by hand, not by a script. benchmarks/search.py measures the outcome.
 SPACING = 3.0  # seconds between the kept frames of a long shot
@@ -26,19 +28,24 @@ class Candidate(NamedTuple):
 
 
 class Sampler:
-    """Holds a few frames a second until the boundaries around them are known, then picks among them."""
+    """Holds a few frames a second until the boundaries around them are known, then picks among them.
 
-    def __init__(self, source: BoundarySource) -> None:
-        self._source = source
+    A frame at one of the `examined` times is taken in place of a like one, since the work on it is done.
+    """
+
+    def __init__(self, source: BoundarySource, examined: Collection[float] = ()) -> None:
+        self._source, self._examined = source, examined
         self._held: deque[Candidate] = deque()
         self._last: Candidate | None = None
         self._kept: np.ndarray | None = None
         self._average_step = self._from = self._held_at = 0.0
         self._next_boundary = 0
 
-    def feed(self, time: float, frame: Any, tiny: np.ndarray) -> Iterator[Candidate]:
+    def feed(self, time: float, frame: Any, tiny: np.ndarray, *, then_jumps: bool = False) -> Iterator[Candidate]:
         known = len(self._source.boundaries)
         self._source.feed(time, tiny)
+        if then_jumps:
+            self._source.jump()
         last = self._last
         self._from = self._from if last else time
         self._last = Candidate(time, frame, tiny, last.tiny if last else tiny, time - last.time if last else 0.0)
@@ -48,6 +55,8 @@ class Sampler:
         if last is None or opens or time - self._held_at >= _CANDIDATE_SPACING:
             self._held.append(self._last)
             self._held_at = time
+        elif time in self._examined:
+            self._held.append(self._last)
         self._average_step += 0.2 * (step - self._average_step)
         return self._harvest(None)
 
@@ -98,7 +107,12 @@ class Sampler:
         if not choices:
             return
         middle = (self._from + clear_until) / 2
-        best = min(choices, key=lambda choice: (cv2.meanStdDev(choice.tiny)[1].max() < 3, abs(choice.time - middle)))
+        best = min(choices, key=lambda choice: (is_blank(choice.tiny), abs(choice.time - middle)))
+        done = (one for one in choices if one.time in self._examined and self._from <= one.time < clear_until)
+        best = next((one for one in done if is_same_take(one.tiny, best.tiny)), best)
+        # What changed late in this stretch is still there in the next, where a jump may have left no frame.
+        if choices[-1] is not best and self._held and self._held[0].time >= until + SPACING:
+            self._held.appendleft(choices[-1])
         if self._kept is None or cv2.norm(best.tiny, self._kept, cv2.NORM_INF) > _SAME_PIXEL:
             self._kept = best.tiny
             yield best
