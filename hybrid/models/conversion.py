@@ -6,6 +6,8 @@ import signal
 import tempfile
 from pathlib import Path
 
+lazy from filelock import FileLock
+
 from hybrid.base.cache import fingerprint, slug
 from hybrid.base.errors import ModelError
 from hybrid.base.places import cache_folder
@@ -35,7 +37,8 @@ def gpu_weights_folder(family: str, name: str) -> Path:
 def converted(family: str, name: str, report: Report) -> Path:
     def convert(draft: Path, report: Report) -> None:
         weights = weights_folder(name, report)
-        with tempfile.TemporaryFile() as log:
+        # One at a time, however many models are wanted at once, since each takes gigabytes.
+        with FileLock(cache_folder() / "models" / "converting.lock"), tempfile.TemporaryFile() as log:
             helper = Helper("hybrid.models.networks.convert", errors=log)
             try:
                 helper.send((family, weights.absolute(), draft, weight_bits()))
@@ -79,7 +82,7 @@ def _cause(status: int, written: Path, log: str) -> str:
     if written.exists() and (cause := written.read_text(encoding="utf-8")):
         return cause
     if status == -9:
-        return "the converter was killed, most likely for want of memory; it needs about 4 GB"
+        return "the converter was killed, most likely for want of memory; it needs about 3 GB"
     if status < 0:
         return f"the converter crashed ({signal.strsignal(-status)})"
     return next(reversed(log.strip().splitlines()), f"the converter stopped with status {status}")

@@ -5,10 +5,16 @@ activations that these models have. Here each token is scaled by its own peak as
 and channels that are always large hand part of their size to the weights (Xiao et al. 2023).
 """
 
+import ctypes
+import mmap
+import sys
+
 import torch
 from torch import nn
 
 from hybrid.models.networks.blueprint import Part
+
+_PAGE_OUT = 21  # Linux's MADV_PAGEOUT, which loses no data
 
 
 @torch.library.register_fake("aten::fake_quantize_per_tensor_affine_cachemask")  # type: ignore[untyped-decorator]
@@ -82,13 +88,22 @@ class FeedForward(nn.Sequential):
     """A linear layer, something done to each value alone, and another linear layer."""
 
 
+def _let_go(weight: torch.Tensor) -> None:
+    """Weights are mapped from one large file. Those that have been read would stay in memory with all the rest."""
+    if sys.platform == "linux":
+        first = weight.data_ptr() // mmap.PAGESIZE * mmap.PAGESIZE
+        ctypes.CDLL(None).madvise(ctypes.c_void_p(first), ctypes.c_size_t(weight.nbytes), _PAGE_OUT)
+
+
 def quantise(part: Part, bits: int) -> None:
     """Replace the linear layers under `part.quantised`, measuring channels on the part's example."""
-    sizes: dict[nn.Module, torch.Tensor] = {}
+    small: dict[nn.Module, nn.Module] = {}
 
-    def measure(layer: nn.Module, inputs: tuple[torch.Tensor, ...]) -> None:
+    def shrink(layer: nn.Linear, inputs: tuple[torch.Tensor, ...], _: torch.Tensor) -> None:
         tokens = inputs[0].abs().flatten(0, -2)
-        sizes[layer] = (tokens / (tokens.amax(1, keepdim=True) + 1e-6)).square().mean(0).sqrt()
+        sizes = (tokens / (tokens.amax(1, keepdim=True) + 1e-6)).square().mean(0).sqrt()
+        small[layer] = (Int8Linear if bits == 8 else Int7Convolution)(layer, sizes)
+        _let_go(layer.weight)
 
     layers = [
         (root, name, layer)
@@ -97,11 +112,11 @@ def quantise(part: Part, bits: int) -> None:
         if isinstance(layer, nn.Linear)
     ]
     for _, _, layer in layers:
-        layer.register_forward_pre_hook(measure)
+        layer.register_forward_hook(shrink)
     part.module(*part.example)
     for root, name, layer in layers:
-        if layer in sizes:
-            root.set_submodule(name, (Int8Linear if bits == 8 else Int7Convolution)(layer, sizes[layer]))
+        if layer in small:
+            root.set_submodule(name, small[layer])
     for pair in part.module.modules():
         if isinstance(pair, FeedForward):
             first, _, last = pair
