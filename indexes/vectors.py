@@ -10,6 +10,7 @@ import simsimd
 # Below this many values, floats cost no time that anyone would notice.
 _SMALL_SCAN = 4_000_000
 _BLOCK_VALUES = 2**19
+_RESTS_A_STEP = 254  # with these, a value is kept at least as finely as in a 16-bit float
 
 
 class Source(Protocol):
@@ -18,10 +19,14 @@ class Source(Protocol):
 
 
 def encode(name: str, vectors: np.ndarray) -> Mapping[str, np.ndarray]:
-    """The columns that hold `vectors`: 8-bit codes, each row's step, and its squared length."""
-    codes, steps = _quantised(_hartley(vectors * _signs(vectors.shape[1])))
-    squares = np.einsum("ij,ij->i", codes, codes) * steps**2
-    return {f"{name}.codes": codes.astype(np.int8), f"{name}.steps": steps, f"{name}.squares": squares}
+    """The columns that hold `vectors`: 8-bit codes, each row's step and squared length, and what rounding lost."""
+    codes, steps = _quantised(turned := _hartley(vectors * _signs(vectors.shape[1])))
+    return {
+        f"{name}.codes": codes.astype(np.int8),
+        f"{name}.steps": steps,
+        f"{name}.squares": np.einsum("ij,ij->i", turned, turned),
+        f"{name}.rests": np.rint((turned / steps[:, None] - codes) * _RESTS_A_STEP).astype(np.int8),
+    }
 
 
 def _signs(size: int) -> np.ndarray:
@@ -40,30 +45,46 @@ def _quantised(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.rint(vectors / steps[:, None]), steps
 
 
+def byte_products(codes: np.ndarray, queries: np.ndarray) -> np.ndarray:
+    """Rows by queries, with the queries rounded to bytes too."""
+    rounded, steps = _quantised(queries)
+    products = np.asarray(simsimd.cdist(codes, rounded.astype(np.int8), "dot", threads=0, out_dtype="float32"))
+    products *= steps
+    return products
+
+
 class VectorTable:
     def __init__(self, source: Source, name: str) -> None:
-        self._codes, self._steps, self.squares = (source[f"{name}.{part}"] for part in ("codes", "steps", "squares"))
+        self._codes, self._steps, self.squares, self._rests = (
+            source[f"{name}.{part}"] for part in ("codes", "steps", "squares", "rests")
+        )
 
     def __len__(self) -> int:
         return len(self._codes)
 
     def __getitem__(self, rows: np.ndarray | slice) -> np.ndarray:
-        vectors: np.ndarray = _hartley(self._codes[rows] * self._steps[rows, None]) * _signs(self._codes.shape[1])
+        vectors: np.ndarray = _hartley(self._in_steps(rows) * self._steps[rows, None]) * _signs(self._codes.shape[1])
         return vectors
 
+    def _in_steps(self, rows: np.ndarray | slice) -> np.ndarray:
+        values: np.ndarray = self._rests[rows] * np.float32(1 / _RESTS_A_STEP)
+        values += self._codes[rows]
+        return values
+
     def products(self, queries: np.ndarray, rows: np.ndarray | None = None, *, exact: bool = False) -> np.ndarray:
-        """Rows by queries of inner products. Large scans round the queries to bytes too, unless `exact`."""
-        codes, steps = (self._codes, self._steps) if rows is None else (self._codes[rows], self._steps[rows])
-        queries = _hartley(np.atleast_2d(queries) * _signs(codes.shape[1]))
-        if exact or codes.size <= _SMALL_SCAN or len(queries) > 12:
-            products = np.empty((len(codes), len(queries)), np.float32)
-            block = max(_BLOCK_VALUES // queries.shape[1], 1)
-            for first in range(0, len(codes), block):
-                np.matmul(codes[first : first + block].astype(np.float32), queries.T, products[first : first + block])
+        """Rows by queries of inner products. Unless `exact`, a large scan reads only bytes, and rounds the queries."""
+        steps, width = self._steps if rows is None else self._steps[rows], self._codes.shape[1]
+        queries = _hartley(np.atleast_2d(queries) * _signs(width))
+        is_fine = exact or len(steps) * width <= _SMALL_SCAN
+        if is_fine or len(queries) > 12:
+            products, count = np.empty((len(steps), len(queries)), np.float32), max(_BLOCK_VALUES // width, 1)
+            for block in (slice(first, first + count) for first in range(0, len(steps), count)):
+                some = block if rows is None else rows[block]
+                values = self._in_steps(some) if is_fine else self._codes[some].astype(np.float32)
+                np.matmul(values, queries.T, products[block])
         else:
-            rounded, query_steps = _quantised(queries)
-            products = np.asarray(simsimd.cdist(codes, rounded.astype(np.int8), "dot", threads=0, out_dtype="float32"))
-            products *= query_steps
+            codes = self._codes if rows is None else self._codes.take(rows, 0)
+            products = byte_products(codes, queries)
         products *= steps[:, None]
         return products
 

@@ -19,7 +19,7 @@ from indexes.columns import Columns, DamagedIndexError
 lazy from hybrid.pipeline.appender import Appender
 lazy from hybrid.store.recordings import read_recordings
 
-_LAYOUT = 4
+_LAYOUT = 5
 _FILES_WORTH_A_BAR = 500
 
 
