@@ -20,7 +20,7 @@ class Source(Protocol):
 
 def encode(name: str, vectors: np.ndarray) -> Mapping[str, np.ndarray]:
     """The columns that hold `vectors`: 8-bit codes, each row's step and squared length, and what rounding lost."""
-    codes, steps = _quantised(turned := _hartley(vectors * _signs(vectors.shape[1])))
+    codes, steps = quantised(turned := _hartley(vectors * _signs(vectors.shape[1])))
     return {
         f"{name}.codes": codes.astype(np.int8),
         f"{name}.steps": steps,
@@ -40,14 +40,14 @@ def _hartley(vectors: np.ndarray) -> np.ndarray:
     return np.hstack([half.real - half.imag, mirrored.real + mirrored.imag])
 
 
-def _quantised(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def quantised(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     steps = np.maximum(np.abs(vectors).max(1), np.float32(1e-12)) / np.float32(127)
     return np.rint(vectors / steps[:, None]), steps
 
 
 def byte_products(codes: np.ndarray, queries: np.ndarray) -> np.ndarray:
     """Rows by queries, with the queries rounded to bytes too."""
-    rounded, steps = _quantised(queries)
+    rounded, steps = quantised(queries)
     products = np.asarray(simsimd.cdist(codes, rounded.astype(np.int8), "dot", threads=0, out_dtype="float32"))
     products *= steps
     return products

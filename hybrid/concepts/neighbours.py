@@ -11,6 +11,7 @@ from hybrid.base.progress import Progress
 from hybrid.concepts.confidence import SMALL_FAMILY, concept_confidence
 from hybrid.concepts.space import ModelSpace, model_space
 from hybrid.modalities.picture.embeddings import embeddings
+from hybrid.modalities.picture.margins import SKETCHED_FROM, short_codes
 from hybrid.scoring.frames import LARGE
 from hybrid.scoring.snapshot import Snapshot
 from hybrid.store.index_folder import clear
@@ -50,6 +51,8 @@ def catch_up(snapshot: Snapshot) -> None:
 
         folder = made_once(_folder(snapshot, space), build)
         clear(folder.parent, but=folder.name)
+        if len(snapshot.frames) >= SKETCHED_FROM:
+            short_codes(snapshot.frames)
 
 
 def graph_proposals(

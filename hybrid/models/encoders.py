@@ -2,6 +2,9 @@
 
 import re
 import string
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,8 +14,11 @@ lazy from PIL import Image
 lazy from sentencepiece import SentencePieceProcessor
 lazy from tokenizers import Tokenizer
 
+from hybrid.base.processes import core_count
 from hybrid.models.defaults import E5_PREFIXES
 from hybrid.models.runtime import Model, Runtime
+
+_MOST_EXPECTED = 256
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -33,6 +39,7 @@ class PictureEncoder:
         self.side: int = self.model.facts["side"]
         self._is_first_siglip = (self.model.folder / "spiece.model").exists()
         self.text = lru_cache(256)(self._text)
+        self._expected: dict[str, Future[np.ndarray]] = {}
 
     def pictures(self, pictures: list[np.ndarray]) -> np.ndarray:
         """Vectors of RGB pictures."""
@@ -45,7 +52,21 @@ class PictureEncoder:
         name = "spiece.model" if self._is_first_siglip else "tokenizer.model"
         return SentencePieceProcessor(model_file=str(self.model.folder / name))
 
+    def expect(self, texts: Sequence[str]) -> None:
+        """Begin on texts that will soon be asked for. One on each core is quicker than each on all of them."""
+        model, threads = self._side_by_side
+        self._expected = dict(list(self._expected.items())[-_MOST_EXPECTED:])
+        self._expected |= {text: threads.submit(self._encode, model, text) for text in dict.fromkeys(texts)}
+
+    @cached_property
+    def _side_by_side(self) -> tuple[Model, ThreadPoolExecutor]:
+        runtime = replace(self.model.runtime, streams=core_count())
+        return Model("siglip", self.model.name, runtime), ThreadPoolExecutor(runtime.streams)
+
     def _text(self, text: str) -> np.ndarray:
+        return begun.result() if (begun := self._expected.pop(text, None)) else self._encode(self.model, text)
+
+    def _encode(self, model: Model, text: str) -> np.ndarray:
         # The model was trained on lower-cased text padded to full length, and fails on anything else.
         length, tokenizer = self.model.facts["length"], self._tokenizer
         if self._is_first_siglip:  # it saw no punctuation, and was padded with its end mark
@@ -53,7 +74,7 @@ class PictureEncoder:
         tokens = [*tokenizer.encode(_encodable(text.lower()))[: length - 1], tokenizer.eos_id()]
         tokens += [tokenizer.eos_id() if self._is_first_siglip else tokenizer.pad_id()] * (length - len(tokens))
         vectors = self.model.array("vocabulary")[tokens].astype(np.float32)
-        return unit(self.model.network("text")(vectors[None])[0][0])
+        return unit(model.network("text")(vectors[None])[0][0])
 
 
 class SentenceEncoder:

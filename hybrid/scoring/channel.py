@@ -17,12 +17,16 @@ type Judged = dict[int, bool]
 
 @dataclass(frozen=True)
 class Scoring:
-    """Only the `candidates` need right scores. With a `depth`, only the best that many of them do."""
+    """Only the `candidates` need right scores. With a `depth`, only the best that many of them do.
+
+    With `only_leaders`, no later stage can lift a shot, so those far down the list may have estimates.
+    """
 
     snapshot: Snapshot
     candidates: np.ndarray
     exact: bool = False
     depth: int | None = None
+    only_leaders: bool = False
 
     def few_rows(self) -> np.ndarray | None:
         """The candidates, if picking them out is quicker than a scan of everything."""
@@ -141,6 +145,7 @@ class Channel:
     reads: tuple[str, ...] = ()
     feedback: Callable[[Scoring, Judged], np.ndarray | None] | None = None
     snippet: Callable[[Snapshot, Moment], Snippet | None] | None = None
+    expect: Callable[[Snapshot, Sequence[str]], None] | None = None  # is told of texts that will soon be asked
     is_filter: bool = False
     has_graph: bool = False
     label: str = "picture"

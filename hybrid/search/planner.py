@@ -8,14 +8,20 @@ from hybrid.search.channels import channel_named
 from hybrid.search.stages import STAGES, Scope
 from hybrid.syntax.tree import Group, Query, Stage, Term, terms_of
 
+_LEADERS = 1000
+
 
 @dataclass(frozen=True)
 class Step:
-    """`scope` says which shots the stage must score. A `depth` allows a graph to find only the best."""
+    """`scope` says which shots the stage must score. A `depth` allows a graph to find only the best.
+
+    With `only_leaders`, what is far down its list is never looked at.
+    """
 
     stage: Stage
     scope: Scope
     depth: int | None = None
+    only_leaders: bool = False
 
 
 def plan(query: Query, depth: int | None, *, exact: bool) -> list[Step]:
@@ -30,12 +36,13 @@ def plan(query: Query, depth: int | None, *, exact: bool) -> list[Step]:
             following = query.stages[at + 1 : at + 2]
             needed = depth if not following else following[0].argument if following[0].operation == "top" else None
             # Any later stage may lift a shot from far down, so the graph serves only where the list is cut next.
-            alone = (
-                stage.operation == "new"
-                and isinstance(stage.argument, Term)
-                and channel_named(stage.argument.field).has_graph
+            alone = stage.argument if stage.operation == "new" and isinstance(stage.argument, Term) else None
+            is_cut = bool(alone) and not exact and (not following or isinstance(needed, int))
+            has_graph = is_cut and alone and channel_named(alone.field).has_graph
+            is_short = not isinstance(needed, int) or needed <= _LEADERS
+            steps.append(
+                Step(stage, "library", needed if has_graph and isinstance(needed, int) else None, is_cut and is_short)
             )
-            steps.append(Step(stage, "library", needed if alone and not exact and isinstance(needed, int) else None))
         else:
             steps.append(Step(stage, STAGES[stage.operation].scope))
     return steps

@@ -93,7 +93,7 @@ class Runner:
         candidates = snapshot.live if step.scope == "library" else old.kept
         if step.scope == "files in the list":
             candidates = snapshot.mask_of(np.unique(snapshot.file[old.kept]).tolist())
-        evidence = self._evidence(argument, Scoring(snapshot, candidates, exact, step.depth))
+        evidence = self._evidence(argument, Scoring(snapshot, candidates, exact, step.depth, step.only_leaders))
         kept = candidates if evidence.listed is None else candidates & evidence.listed
         found = () if is_filter(argument) else (evidence,)
         new = Listing(kept, evidence.score, candidates & evidence.matching(), found, weight=argument.weight)
@@ -103,7 +103,13 @@ class Runner:
         if isinstance(node, Term):
             if scoring.candidates is not self.snapshot.live:
                 return _term_evidence(node, scoring)
-            key = (dataclasses.replace(node, weight=1), scoring.exact, scoring.depth, *_stamps(node))
+            key = (
+                dataclasses.replace(node, weight=1),
+                scoring.exact,
+                scoring.depth,
+                scoring.only_leaders,
+                *_stamps(node),
+            )
             return self._remembered(key, lambda: _term_evidence(node, scoring))
         filters, scorers = filters_first(node)
         allowed = scoring.candidates

@@ -70,6 +70,11 @@ class Embeddings:
         return self.table.squares > 0 if len(self.table) else np.zeros(len(self._frames), bool)
 
     @cached_property
+    def absent(self) -> np.ndarray:
+        """The rows that have no vector."""
+        return np.flatnonzero(~self.present)
+
+    @cached_property
     def sample_rows(self) -> np.ndarray:
         frames = self._frames
         usable = self.present if self.present[: frames.epoch].any() else np.ones(len(frames), bool)

@@ -12,6 +12,7 @@ from hybrid.language.queries import is_quoted
 from hybrid.modalities.meaning.wording import wording_of
 from hybrid.scoring.calibration import WEIGHINGS, chance_of_talk
 from hybrid.scoring.channel import MATCH, Channel, Evidence, Scoring, Span
+from hybrid.scoring.snapshot import Snapshot
 from hybrid.search.channels.file_names import named_files
 from hybrid.search.channels.place import named_places
 from hybrid.search.spans import joined_spans
@@ -47,7 +48,7 @@ def _score(channels: Sequence[Channel], scoring: Scoring, term: Term) -> Evidenc
 def _evidence_of_each(channels: Sequence[Channel], scoring: Scoring, term: Term) -> list[Evidence]:
     # A channel is weighed by its best shot in the whole library, which must not depend on the stages before.
     everywhere, wording = (
-        Scoring(scoring.snapshot, scoring.snapshot.live, scoring.exact),
+        Scoring(scoring.snapshot, scoring.snapshot.live, scoring.exact, only_leaders=scoring.only_leaders),
         wording_of(scoring.snapshot, term.text),
     )
 
@@ -94,4 +95,9 @@ def _best_of_each_side(parts: Sequence[Evidence], row: int) -> list[Evidence]:
 
 
 def plain_channel(channels: Sequence[Channel]) -> Channel:
-    return Channel(PLAIN, "what is said, seen or written on the screen", partial(_score, channels))
+    def expect(snapshot: Snapshot, texts: Sequence[str]) -> None:
+        for channel in channels:
+            if channel.expect:
+                channel.expect(snapshot, texts)
+
+    return Channel(PLAIN, "what is said, seen or written on the screen", partial(_score, channels), expect=expect)
