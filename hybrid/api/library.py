@@ -41,6 +41,7 @@ lazy from hybrid.pipeline.outside import analyse_alone
 lazy from hybrid.pipeline.planning import Wishes
 lazy from hybrid.pipeline.settling import complete_migration
 lazy from hybrid.scoring.snapshot import Snapshot
+lazy from hybrid.search.channels import channel_named
 lazy from hybrid.search.language import parse
 lazy from hybrid.search.planner import plan
 lazy from hybrid.search.results import Results
@@ -51,7 +52,7 @@ lazy from hybrid.store.parts import read_still
 lazy from hybrid.store.recordings import read_failures, read_folders, read_recordings
 lazy from hybrid.store.removal import Removal, path_matcher, plan_removal, remove
 lazy from hybrid.store.status import status
-lazy from hybrid.syntax.tree import Group, Query, Term, as_query
+lazy from hybrid.syntax.tree import Group, Query, Term, as_query, terms_of
 
 _MAY_NEED_A_GRAPH = 2000  # shots; below this an unchanged library is left alone, without importing NumPy
 _READINGS_KEPT = 8
@@ -172,6 +173,16 @@ class Library:
                 return Results(tree, runner.snapshot, *runner.run(steps, exact=exact), merge=merge, per_file=per_file)
         except QueryError as error:
             raise error.within(query if isinstance(query, str) else str(tree)) from None
+
+    def expect(self, queries: Iterable[Query]) -> None:
+        """Say which queries come next, so that their texts are encoded side by side, while others are answered."""
+        texts: dict[str, list[str]] = {}
+        for term in (term for query in queries for term in terms_of(query)):
+            texts.setdefault(term.field, []).append(term.text)
+        with self._snapshots.working() as runner:
+            for field, own in texts.items():
+                if expect := channel_named(field).expect:
+                    expect(runner.snapshot, own)
 
     def search(
         self,

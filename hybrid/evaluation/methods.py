@@ -1,7 +1,8 @@
 """Running topics on a library, by a named method or any query template."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from hybrid.base.errors import QueryError, UsageError, suggestion
 from hybrid.base.progress import Progress
@@ -12,6 +13,7 @@ from hybrid.evaluation.topics import Topic
 from hybrid.search.language import parse
 from hybrid.syntax.tree import FEEDBACK, Example, Group, Query, Stage, Term, rewritten, terms_of
 
+_BATCH = 64
 # For each method, the templates in order of preference. The first that a topic can fill is used.
 METHODS = {
     "asr": ("said[words=exact]:{text}",),
@@ -75,6 +77,20 @@ def method_query(method: str, topic: Topic) -> Query:
     return _filled(parse(last), topic)
 
 
+def _announced(library: Searchable, topics: Sequence[Topic], method: str) -> Iterator[Topic]:
+    """Each topic, with the library told of them a batch ahead."""
+
+    def queries(first: int) -> Iterator[Query]:
+        for topic in topics[first : first + _BATCH] if len(topics) > _BATCH else ():
+            with suppress(UnanswerableError):
+                yield method_query(method, topic)
+
+    library.expect(queries(0))
+    for first in range(0, len(topics), _BATCH):
+        library.expect(queries(first + _BATCH))
+        yield from topics[first : first + _BATCH]
+
+
 def run_topics(
     library: Searchable,
     topics: Sequence[Topic],
@@ -93,7 +109,7 @@ def run_topics(
     run = Run(name or (method if method in METHODS else "query") + ("-feedback" if feedback else ""))
     if feedback:
         feedback, run.notes = feedback.renamed({topic.id for topic in topics})
-    for done, topic in enumerate(topics, 1):
+    for done, topic in enumerate(_announced(library, topics, method), 1):
         try:
             first = query = method_query(method, topic)
             judged: dict[str, bool] = {}
