@@ -9,8 +9,10 @@ from sklearn.linear_model import LogisticRegression
 import hybrid
 from benchmarks.bench import Bench, Result, at_least
 from benchmarks.labels import PRESENT
+from benchmarks.photographs import labelled_concepts
 from benchmarks.queries import NOT_SAID, NOT_SEEN, SAID
 from benchmarks.search import mixed_library, question_halves
+from hybrid.lexicon.directions import EVEN_MARGIN, STEEPNESS, directions
 from hybrid.modalities.picture.embeddings import embeddings
 from hybrid.scoring import calibration
 from hybrid.scoring.channel import Scoring, Signs
@@ -101,6 +103,28 @@ def scores(bench: Bench) -> Iterator[Result]:
     model = LogisticRegression().fit(visibilities, [True] * len(described) + [False] * len(talk))
     fitted, now = (*model.intercept_, *model.coef_[0]), "in use: {:.2f}, {:.2f}".format(*calibration.DESCRIPTION)
     yield Result("That words describe a picture: bias, visibility", "{:.2f}, {:.2f}".format(*fitted), now)
+
+
+def _curve(what: str, margins: Sequence[float], shown: Sequence[bool]) -> Result:
+    # In hundredths, so that the fit's usual penalty on large weights is slight.
+    model = LogisticRegression(class_weight="balanced").fit(100 * np.array(margins)[:, None], shown)
+    slope = 100 * model.coef_[0, 0]
+    return Result(
+        f"`concept:` even margin and steepness, {what}",
+        f"{-model.intercept_[0] / slope:.3f}, {slope:.0f}",
+        f"in use: {EVEN_MARGIN:.3f}, {STEEPNESS:.0f}",
+    )
+
+
+def concepts(bench: Bench) -> Iterator[Result]:
+    """The curve from a description's margin to a concept's confidence, by a logistic fit."""
+    pictures = embeddings(bench.library("footage", bench.data / "footage").snapshot().frames)
+    things = PRESENT + NOT_SEEN
+    margins = pictures.table.products(directions(pictures.encoder, things)) - pictures.baseline[:, None]
+    yield _curve(f"from {len(things)} things in or not in the footage", margins.max(0), np.isin(things, PRESENT))
+    scores, shown = map(np.concatenate, zip(*labelled_concepts(bench, 0).values(), strict=True))
+    margins = np.log(scores / (1 - scores)) / STEEPNESS + EVEN_MARGIN
+    yield _curve("from five common concepts in half of the labelled MSR-VTT shots", margins, shown)
 
 
 def no_match(bench: Bench, half: int = 1) -> Iterator[Result]:

@@ -91,21 +91,27 @@ def teaching(bench: Bench) -> Iterator[Result]:
         "above both",
         proposed > max(described, at_random),
     )
-    yield from _on_video(bench)
 
 
-def _on_video(bench: Bench) -> Iterator[Result]:
-    library = bench.library("msrvtt", bench.data / "msrvtt200/clips")
+def labelled_concepts(bench: Bench, half: int) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+    """For each labelled concept, its confidence in half of the MSR-VTT shots, and whether they show it."""
+    library, found = bench.library("msrvtt", bench.data / "msrvtt200/clips"), {}
     longest = {
-        str(file): max(library.shots(file), key=lambda shot: shot.end - shot.start).shot for file in range(1, 169)
+        str(file): max(library.shots(file), key=lambda shot: shot.end - shot.start).shot
+        for file in range(1 + half, 169, 2)
     }
     for name, (shown, unclear) in SHOWN.items():
-        matches = dict(library.query(f"concept:{name}").ranking(9999))
-        kept, right = (
-            {file for file, shot in longest.items() if shot in matches} - set(unclear.split()),
-            set(shown.split()),
-        )
+        scores = dict(library.query(f"concept[min=0]:{name}").ranking(9999))
+        clear = [file for file in longest if file not in unclear.split()]
+        confidences = np.clip([scores.get(longest[file], 0) for file in clear], 1e-7, 1 - 1e-7)
+        found[name] = confidences, np.isin(clear, shown.split())
+    return found
+
+
+def on_video(bench: Bench) -> Iterator[Result]:
+    for name, (scores, shown) in labelled_concepts(bench, 1).items():
+        kept = scores >= 0.5
         yield Result(
-            f"`concept:{name}` on 168 MSR-VTT shots, {len(right)} of which show it",
-            f"precision {len(kept & right) / len(kept):.2f}, recall {len(kept & right) / len(right):.2f}",
+            f"`concept:{name}` on {len(shown)} MSR-VTT shots, {shown.sum()} of which show it",
+            f"precision {shown[kept].mean():.2f}, recall {kept[shown].mean():.2f}",
         )

@@ -15,7 +15,8 @@ from hybrid.models.encoders import PictureEncoder
 # Set by hand, not by a script. benchmarks/search.py measures the outcome.
 _BANK_SHARPNESS = 50
 # On the margin's scale: where a description is as likely right as wrong, and how fast the odds change.
-# They serve concepts, were set on a hundred things in the benchmarks' footage, and are part of stored detectors.
+# They serve concepts. `benchmarks calibration.concepts` fits both in two ways. The margin lies between its fits; the
+# steepness is set by hand below them, so that a few labels can overrule a description.
 EVEN_MARGIN = -0.088
 STEEPNESS = 55.0
 
