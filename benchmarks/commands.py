@@ -3,7 +3,8 @@
 import random
 from collections.abc import Iterator
 
-from benchmarks.bench import HYBRID, PEER, Bench, Result, ratio, seconds, timed, within
+from benchmarks import inputs
+from benchmarks.bench import HYBRID, PEER, Bench, Result, ratio, timed, within
 from hybrid.evaluation import Run
 from hybrid.media.probe import probe
 lazy from benchmarks.search import abstracts
@@ -33,7 +34,23 @@ def one_off(bench: Bench) -> Iterator[Result]:
         1,
     )
 
-    export = [*HYBRID, "export", "concept:rabbit", "-n", 3, "--force", *library, "-o", bench.work / "reel.mp4"]
-    time, info = timed(export)[0], probe(str(bench.work / "reel.mp4"))
-    reel = f"{info.duration:.0f} s of {info.height}p at {info.frame_rate} frames a second"
-    yield Result(f"`export` of a reel, {reel}", seconds(time))
+
+def reel(bench: Bench) -> Iterator[Result]:
+    """The same cuts, size and encoder settings by FFmpeg's own command, which must be installed."""
+    for name, film, starts in (
+        ("360p", inputs.edited(bench), (40, 215, 470)),
+        ("1080p", inputs.full_hd(bench), (10, 50, 90)),
+    ):
+        library = bench.library(f"reel-{name}", film, skip="speech,picture,ocr,meaning")
+        places, target = ",".join(f"{film.name}@{start}-{start + 8}" for start in starts), bench.work / "reel.mp4"
+        ours = timed([*HYBRID, "export", places, "--force", "--library", library.path, "-o", target], 3)[0]
+        assert round(probe(str(target)).duration) == 24
+        sources = [word for start in starts for word in ("-ss", start, "-t", 8, "-i", film)]
+        settings = "-filter_complex concat=n=3:v=1:a=1 -c:v libx264 -preset veryfast -crf 18 -ar 48000 -ac 2 -y"
+        yield ratio(
+            f"A reel of three cuts, 24 s of {name}",
+            ours,
+            timed(["ffmpeg", *sources, *settings.split(), target], 3)[0],
+            "FFmpeg",
+            1,
+        )

@@ -18,7 +18,7 @@ _WITH_THUMBNAILS = 100_000
 class Material:
     def __init__(self, bench: Bench) -> None:
         libraries = [
-            bench.library("corel", bench.data / "corel5k", skip="ocr"),
+            bench.library("corel-quarter", *sorted((bench.data / "corel5k").rglob("*.jpeg"))[::4], skip="ocr"),
             bench.library("msrvtt", bench.data / "msrvtt200/clips"),
             bench.library("footage", bench.data / "footage"),
         ]

@@ -93,6 +93,13 @@ def convert_whisper(target: str) -> None:
     TransformersConverter(WHISPER, copy_files=["tokenizer.json"]).convert(target, quantization="float16")
 
 
+def decode(path: str) -> int:
+    """Every frame, on all cores, with nothing done to it."""
+    with av.open(path) as container:
+        container.streams.video[0].codec_context.thread_type = "AUTO"
+        return sum(1 for _ in container.decode(video=0))
+
+
 def shots(path: str) -> list[int]:
     """The first frame of each shot after the first."""
     return [start.frame_num for start, _ in detect(path, AdaptiveDetector())[1:]]
