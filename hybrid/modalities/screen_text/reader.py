@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import deque
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ _FIRST_PASS_SIDE = 448
 _LINE_HEIGHT = 48
 _MOST_LINES = 120
 _SURE = 0.8
+_SAME_PLACE, _SAME_INK = 3, 0.25  # pixels, and the share of a line's contrast by which any one pixel may differ
 
 
 # What stays left to right inside a line of Arabic.
@@ -30,6 +32,23 @@ _LEFT_TO_RIGHT = re.compile(r"([A-Za-z\d]+(?:[ .,:/-][A-Za-z\d]+)*)")
 class Reading(NamedTuple):
     text: str
     confidence: float
+
+
+class _Line(NamedTuple):
+    box: np.ndarray
+    patch: np.ndarray
+    text: str
+
+    def is_still_in(self, picture: np.ndarray) -> bool:
+        now = _patch(picture, self.box)
+        if now.shape != self.patch.shape or not now.size:
+            return False
+        return bool(cv2.norm(now, self.patch, cv2.NORM_INF) < _SAME_INK * np.ptp(self.patch, (0, 1)).max())
+
+
+def _patch(picture: np.ndarray, box: np.ndarray) -> np.ndarray:
+    left, top, width, height = cv2.boundingRect(box.clip(0))
+    return picture[top : top + height, left : left + width]
 
 
 class LineReader:
@@ -62,6 +81,7 @@ class TextReader:
         self._built_in = LineReader(reader, runtime)
         self._find = compile_network(finder, runtime.streams)
         self._boxes = DBPostProcess(thresh=0.3, box_thresh=0.55, unclip_ratio=1.6, use_dilation=True)
+        self._recent: deque[_Line] = deque(maxlen=2 * _MOST_LINES)
 
     def read(self, picture: np.ndarray) -> str:
         """The picture's lines, top to bottom."""
@@ -87,6 +107,15 @@ class TextReader:
         )
 
     def _line(self, picture: np.ndarray, box: np.ndarray) -> str:
+        """A slide's lines stay from frame to frame, and are read once."""
+        for line in reversed(self._recent.copy()):
+            if np.abs(line.box - box).max() <= _SAME_PLACE and line.is_still_in(picture):
+                return line.text
+        text = self._read_line(picture, box)
+        self._recent.append(_Line(box, _patch(picture, box).copy(), text))
+        return text
+
+    def _read_line(self, picture: np.ndarray, box: np.ndarray) -> str:
         length, height = _size(box)
         width = min(round(_LINE_HEIGHT * length / height), 1920)
         corners = np.array([[0, 0], [width, 0], [width, _LINE_HEIGHT], [0, _LINE_HEIGHT]], np.float32)
