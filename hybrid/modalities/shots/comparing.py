@@ -9,7 +9,8 @@ from hybrid.modalities.shots.signals import Signals
 
 # Set on the benchmarks' footage. There, frames a second apart with a cut between them have a novelty of 0.41 or more,
 # and a frame that counts as a repeat has a vector within a cosine of 0.94 of the earlier one's.
-_SAME_TAKE_NOVELTY, _SAME_TAKE_PALETTE = 0.35, 0.15
+_SAME_TAKE_NOVELTY, _SAME_TAKE_PALETTE = 0.39, 0.15
+_UNCHANGED, _ROOM_LEFT = 10, 0.55  # levels of 255, and a share of the picture
 _REPEAT = 0.2  # novelty and palette together
 _PLAIN_CHANGE, _MOST_CHANGED = 45, 0.005  # levels of 255, and the share of the picture: a small thing that arrives
 _LONGEST_PAN = TINY[0] / 4
@@ -33,7 +34,11 @@ def _are_close(first: np.ndarray, second: np.ndarray) -> bool:
     if cv2.norm(first, second, cv2.NORM_INF) <= _DRIFT:
         return True
     pair = Signals(np.stack([first, second]))
-    return pair.palette_distance(0, 1) < _SAME_TAKE_PALETTE and pair.novelty(0, 1) < _SAME_TAKE_NOVELTY
+    if pair.palette_distance(0, 1) < _SAME_TAKE_PALETTE:
+        return pair.novelty(0, 1) < _SAME_TAKE_NOVELTY
+    # Someone who walks in brings other colours, but leaves most of the room as it was.
+    changes = cv2.blur(cv2.absdiff(first, second), (3, 3)).max(-1)
+    return bool((changes <= _UNCHANGED).mean() > _ROOM_LEFT and pair.novelty(0, 1) < _SAME_TAKE_NOVELTY)
 
 
 def is_repeat(earlier: np.ndarray, later: np.ndarray) -> bool:

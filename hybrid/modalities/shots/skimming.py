@@ -20,7 +20,7 @@ from hybrid.modalities.shots.sampler import SPACING
 
 _LEAST_PIXELS = 900_000  # under 720p, deciding costs about as much as decoding
 _CODECS = frozenset("av1 h264 hevc mpeg2video mpeg4 vp8 vp9".split())
-_MARGIN = 0.5  # seconds that are decoded after an event, which the detector needs to tell a cut from a flash
+_MARGIN = 0.3  # seconds that are decoded after an event, which the detector needs to tell a cut from a flash
 _BASELINE = 1.0  # seconds in which even a slow dissolve changes the picture plainly
 
 
@@ -68,7 +68,7 @@ class Skimmer:
         """Every frame, until it is safe to jump or the picture ends."""
         assert self._group
         packets = chain((packet for group in self._group.onwards() for packet in group.packets), [None])
-        looks: deque[tuple[float, np.ndarray]] = deque(maxlen=3)
+        looks: deque[tuple[float, np.ndarray]] = deque(maxlen=4)
         for start, end, frame in timed(self._media, self._stream, packets):
             tiny = None
             self._reach(start)
@@ -109,7 +109,7 @@ class Skimmer:
         return self._key(group)
 
     def _may_jump(self, time: float, now: np.ndarray, earlier: tuple[np.ndarray, np.ndarray] | None) -> bool:
-        """From the frame `now` to the next keyframe. `earlier` are frames a second and half a second before."""
+        """From the frame `now` to the next keyframe. `earlier` are frames about a second, and a margin, before."""
         assert self._group
         following = self._group.next
         if not following or following.start is None or following.start <= time:
