@@ -48,3 +48,8 @@ def likeness(typed: str, heard: str) -> float:
         *(one.translate(_UNVOICED) for one in sounds)
     )
     return max(0.45 * spelling + 0.275 * sound, spelling - 0.03 * (spelling < 1))
+
+
+def may_be_as_like(typed: str, heard: str, least: float) -> bool:
+    """A quick bound on the likeness of two words that are no abbreviations, from their spelling alone."""
+    return bool(0.45 * OSA.normalized_similarity(typed, heard) + 0.55 >= least)

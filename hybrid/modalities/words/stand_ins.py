@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hybrid.language.sounds import likeness
+from hybrid.language.sounds import likeness, may_be_as_like
 from hybrid.modalities.words.vocabulary import Vocabulary
 from indexes.postings import Postings
 
@@ -18,6 +18,7 @@ _LEAST_WHOLE = 0.87
 _BEHIND_THE_BEST = 0.2
 _MOST_STAND_INS, _LEAST_LETTERS, _LONGEST_WORD = 6, 3, 40
 _MOST_PLACES = 20_000  # of a word that may be one part; a commoner one is found from the other part
+_MIXERS = np.array([1, 3, 5], np.uint64)
 
 
 class StandIn(NamedTuple):
@@ -40,9 +41,9 @@ class StandIns:
         self, vocabulary: Vocabulary, postings: Postings, forms: np.ndarray, is_live: Callable[[np.ndarray], np.ndarray]
     ) -> None:
         self._vocabulary, self._postings, self._forms, self._is_live = vocabulary, postings, forms, is_live
-        self.of = lru_cache(512)(self._of)
+        self.of, self._places = lru_cache(512)(self._of), lru_cache(256)(self._places_of)
 
-    def _places(self, word: int) -> np.ndarray:
+    def _places_of(self, word: int) -> np.ndarray:
         term, form = int(self._vocabulary.term_keys[word]), self._vocabulary.form_keys[word]
         places = self._postings.find(term) if term else np.flatnonzero(self._forms == form)[:_MOST_PLACES]
         places = places[self._forms[places] == form].astype(np.int64)
@@ -95,12 +96,17 @@ class StandIns:
                 places = anchors - is_last * (length - 1)
                 inside = (places >= 0) & (places + length <= len(self._forms))
                 runs = self._forms[places[inside, None] + np.arange(length)]
-                for keys in set(map(tuple, runs.tolist())):
+                # The keys are random, so one number tells runs apart.
+                for keys in runs[np.unique(runs @ _MIXERS[:length], return_index=True)[1]].tolist():
                     heard = tuple(vocabulary.form_of.get(key, "") for key in keys)
                     joined = "".join(heard)
                     # Among so many pairs, some are a little alike by chance.
                     is_close = all(heard) and form not in heard and abs(len(joined) - len(form)) <= 2
-                    like = likeness(form, joined) - 0.02 if is_close else 0.0
+                    like = (
+                        likeness(form, joined) - 0.02
+                        if is_close and may_be_as_like(form, joined, least + 0.02)
+                        else 0.0
+                    )
                     if like >= least + _BY_CHANCE * is_lenient and all(likeness(form, part) < like for part in heard):
                         own = (runs == np.array(keys, runs.dtype)).all(1)
                         yield StandIn(heard, like, places[inside][own], anchors[inside][own])
