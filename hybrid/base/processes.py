@@ -8,15 +8,24 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
+lazy import ctypes
 lazy import pickle
 lazy import queue
 
 # Read by dependencies as they are imported, so this must be in the environment first.
 NO_TELEMETRY = {"OPENVINO_TELEMETRY_OPTOUT": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # as malloc.h numbers them
 
 
 def core_count() -> int:
     return os.process_cpu_count() or 1
+
+
+def keep_freed_memory() -> None:
+    """glibc would hand each large array back to the system, and fault its pages in again for the next."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_TRIM_THRESHOLD, 2**27)
+        mallopt(_MMAP_THRESHOLD, 2**25)
 
 
 class Helper:

@@ -60,7 +60,9 @@ def chance_of_talk(visibility: float) -> float:
 
 
 def picture_odds(margins: np.ndarray, frames: int) -> np.ndarray:
-    return np.asarray(PICTURE_STEEPNESS * (margins - PICTURE.among(frames)))
+    odds = margins - PICTURE.among(frames)
+    odds *= PICTURE_STEEPNESS
+    return odds
 
 
 def meaning_odds(leads: np.ndarray, passages: int) -> np.ndarray:

@@ -5,13 +5,16 @@ import os
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
+lazy from threadpoolctl import ThreadpoolController
 
 from hybrid.base.errors import QueryError, UsageError
+from hybrid.base.processes import keep_freed_memory
 from hybrid.base.stamps import stamp_of
 from hybrid.scoring.channel import MATCH, Evidence, Judged, Scoring, number
 from hybrid.scoring.examples import example_rows
@@ -25,6 +28,7 @@ from hybrid.search.stages import STAGES, Turn
 from hybrid.syntax.tree import Example, Group, Stage, Term, terms_of
 
 _REMEMBERED_SHOTS = 6_000_000
+_LARGE = 50_000  # shots
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,10 @@ class Runner:
         self.snapshot = snapshot
         self._recent: OrderedDict[Hashable, Any] = OrderedDict()
         self._room = min(max(_REMEMBERED_SHOTS // max(snapshot.size, 1), 6), 64)
+        self._blas = None
+        if snapshot.size >= _LARGE:
+            self._blas = ThreadpoolController().select(user_api="blas")
+            keep_freed_memory()
 
     def _remembered[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         value: T = self._recent.pop(key) if key in self._recent else compute()
@@ -56,6 +64,11 @@ class Runner:
 
     def run(self, steps: list[Step], *, exact: bool) -> tuple[list[Listing], list[StageReport]]:
         """The list after each stage, and what each did."""
+        # After each small product, BLAS's idle threads would spin on the cores that the networks and scans need.
+        with self._blas.limit(limits=1) if self._blas else nullcontext():
+            return self._run(steps, exact=exact)
+
+    def _run(self, steps: list[Step], *, exact: bool) -> tuple[list[Listing], list[StageReport]]:
         live = self.snapshot.live
         listing = base = Listing(live, live.astype(np.float32), live, ())
         judged: Judged = {}

@@ -14,7 +14,7 @@ _CONTEXT_SHARE = 0.35
 _HUBNESS_SHARE = 0.75  # with all of it taken off, pictures that really show much would lose
 # Set by hand, not by a script. benchmarks/scale.py measures the outcome.
 SKETCHED_FROM = 200_000  # frames
-_RESCORED = 4000
+_RESCORED = 6000
 
 
 def margins(frames: FrameTable, query: np.ndarray, rows: np.ndarray | None, *, exact: bool) -> np.ndarray:
