@@ -30,6 +30,7 @@ def _described(bench: Bench, name: str) -> str:
 
 def stacks(bench: Bench) -> Iterator[Result]:
     _warm_up(bench)
+    target = 3 if "vnni" in instruction_sets() else 1.5
     for name, make in (
         ("Edited films, 360p", inputs.edited),
         ("Edited films, 1080p", inputs.full_hd),
@@ -38,7 +39,7 @@ def stacks(bench: Bench) -> Iterator[Result]:
     ):
         ours = _indexed(bench, path := make(bench), "--skip", "ocr")
         name = _described(bench, name)
-        yield ratio(name, ours, timed([*PEER, "fast", path, bench.converted_whisper()])[0], "the fast stack", 2)
+        yield ratio(name, ours, timed([*PEER, "fast", path, bench.converted_whisper()])[0], "the fast stack", target)
         if make is inputs.edited:
             yield ratio(name, ours, timed([*PEER, "usual", path])[0], "the usual stack", 7)
     if "avx512" in instruction_sets():
@@ -66,7 +67,7 @@ def parts(bench: Bench) -> Iterator[Result]:
     for name, path in (("360p", inputs.edited(bench)), ("1080p", inputs.full_hd(bench))):
         ours = timed([*HYBRID, "shots", path, "--library", bench.fresh("timed"), "--format", "json"])
         assert json.loads(ours[1])
-        yield ratio(f"Shots alone, {name}", ours[0], timed([*PEER, "shots", path])[0], "PySceneDetect adaptive", 2)
+        yield ratio(f"Shots alone, {name}", ours[0], timed([*PEER, "shots", path])[0], "PySceneDetect adaptive", 3)
     for name, make in (
         ("the 1080p films, which have little text", inputs.full_hd),
         ("the edited films", inputs.edited),

@@ -129,7 +129,7 @@ def hundred_thousand(bench: Bench) -> Iterator[Result]:
     yield within(
         "`run` on 1,000 text topics, whole process",
         timed([*HYBRID, "run", bench.work / "topics.tsv", "--library", library.path])[0],
-        60,
+        30,
     )
 
     concepts = library.concepts
@@ -174,7 +174,9 @@ def million(bench: Bench) -> Iterator[Result]:
         median, slow = np.percentile(times, [50, 95])
         ours = f"{seconds(slow)} (median {seconds(median)}), recall {recalls[kind]:.3f}"
         name = kind.capitalize() if " " in kind else f"`{kind}:`"
-        yield Result(f"{name}, 95th percentile", ours, "", "150 ms, 0.98", slow <= 0.15 and recalls[kind] >= 0.98)
+        most = 0.1 if kind == "plain text" else 0.15
+        met = slow <= most and recalls[kind] >= 0.98
+        yield Result(f"{name}, 95th percentile", ours, "", f"{seconds(most)}, 0.98", met)
     own, mapped = warm["memory"]["RssAnon"], warm["memory"]["VmHWM"]
     yield Result(
         "Memory after all of those",
