@@ -50,7 +50,7 @@ def reel(bench: Bench) -> Iterator[Result]:
         yield ratio(
             f"A reel of three cuts, 24 s of {name}",
             ours,
-            timed(["ffmpeg", *sources, *settings.split(), target], 3)[0],
+            timed(["ffmpeg", *sources, *settings.split(), bench.work / "peer.mp4"], 3)[0],
             "FFmpeg",
             1,
         )

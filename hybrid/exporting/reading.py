@@ -58,12 +58,18 @@ class Reader:
                     stream.codec_context.thread_type = "AUTO"
                     for until, decoded in self._shown(media, stream, start):
                         if (due := min(math.ceil((until - start) * float(rate)), count)) > given:
-                            plain = viewer.needs_only_scaling(decoded, _LONGEST_SIDE)
-                            frame = decoded if plain else _rgb_frame(viewer.picture(decoded, _LONGEST_SIDE))
-                            yield frame, due - given
+                            yield (frame := _as_seen(viewer, decoded)), due - given
                             if (given := due) == count:
                                 return
         yield frame, count - given
+
+    def sample(self) -> Any:
+        """A frame of the same size and colour as the cut's, found without decoding up to it. None if there is none."""
+        if self.cut.file.info.kind != "video":
+            return next(self.pictures(Fraction(1)))[0]
+        with _blamed_on(self.cut), Media(self.cut.path) as media:
+            frames = timed_frames(media, stream := media.picture_stream(), self.cut.start)
+            return next((_as_seen(Viewer(stream), frame) for *_, frame in frames), None)
 
     def _shown(self, media: Media, stream: Any, start: float) -> Iterator[tuple[float, Any]]:
         """Each frame, after the time until which it shows."""
@@ -105,6 +111,11 @@ class Reader:
             raise CutFailed(cut, "nothing can be decoded there")
         if cut.end - self._reached > _SLACK:
             raise CutFailed(cut, f"it breaks off at {clock(self._reached)}")
+
+
+def _as_seen(viewer: Viewer, decoded: Any) -> Any:
+    is_plain = viewer.needs_only_scaling(decoded, _LONGEST_SIDE)
+    return decoded if is_plain else _rgb_frame(viewer.picture(decoded, _LONGEST_SIDE))
 
 
 def _rgb_frame(picture: np.ndarray) -> Any:

@@ -35,11 +35,10 @@ class _Shape(NamedTuple):
     quality: int = 18  # x264's constant rate factor
 
 
-def _shape(cut: Cut, rate: Fraction) -> _Shape | None:
+def _shape(cut: Cut) -> _Shape | None:
     """What a reel of this cut alone would be. Standard definition keeps BT.601, which spares it a conversion."""
-    with closing(Reader(cut).pictures(rate)) as pictures:
-        if (frame := next(pictures)[0]) is None:
-            return None
+    if (frame := Reader(cut).sample()) is None:
+        return None
     small = not is_high_definition(frame.width, frame.height)
     matrix = _BT601 if small and frame.colorspace in _ALL_BT601 else _BT709
     return _Shape(max(frame.width // 2 * 2, 2), max(frame.height // 2 * 2, 2), matrix)
@@ -73,7 +72,7 @@ def write_reel(
         skip(failure)
 
     cuts = list(cuts)
-    sift(lambda cut: shapes.update({cut.number: _shape(cut, main_rate([cut]))}), list(cuts))
+    sift(lambda cut: shapes.update({cut.number: _shape(cut)}), list(cuts))
     while True:
         found = filter(None, (shapes[cut.number] for cut in cuts))
         shape = max(found, key=lambda shape: shape.width * shape.height, default=_Shape(640, 360, _BT709))
