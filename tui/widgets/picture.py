@@ -149,7 +149,8 @@ class Picture(Widget):
     def prepare(self, still: Still | None) -> None:
         """Do the drawing ahead, on whichever thread calls."""
         if still and self._real is None and all(self.content_size):
-            still.strips(*still.place(*self.content_size, self._crop).size)
+            for strip in still.strips(*still.place(*self.content_size, self._crop).size):
+                strip.render(self.app.console)  # each cell's style remembers its escape codes
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         """The filter for named colours has nothing to do here, and would take longer than the drawing."""
