@@ -19,6 +19,7 @@ from hybrid.pipeline.running import Machines
 from hybrid.pipeline.settling import settle
 from hybrid.pipeline.succession import succeed
 from hybrid.pipeline.tally import Tally
+from hybrid.pipeline.workers import dismiss_idle_workers
 from hybrid.store.files import shot_count
 from hybrid.store.parts import all_parts, drop_parts, read_parts
 from hybrid.store.recordings import read_failures, read_recordings, with_predecessors, write_failures
@@ -121,6 +122,8 @@ def _run_passes(
             left = (one.arrival for one in plans.values() if one.arrival.path not in result.failed)
             plans = _plans(holdings, left, wishes, first_look=False)
             current_indexes(holdings, report)
+        if turn.needs_other_models:  # they may have to be converted, which takes the memory that the last ones hold
+            dismiss_idle_workers()
         tally.begin(turn.subject, _costs(work := work_of(turn, plans, tried)))
         if work:
             OnePass(holdings, work, result, tally, report).run(machines)

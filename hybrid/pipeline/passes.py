@@ -18,6 +18,7 @@ class Pass(NamedTuple):
     subject: str
     is_first_look: bool = False
     hears: bool = True
+    needs_other_models: bool = False
 
     def steps(self, plan: Plan, tried: Collection[str]) -> list[Step]:
         """Those of a plan that it takes. What an earlier pass `tried` has failed, if it is still to do."""
@@ -26,7 +27,7 @@ class Pass(NamedTuple):
 
 
 FIRST_LOOK = Pass("first look", is_first_look=True)
-_PICTURES, _SOUND, _EVERYTHING = Pass("pictures", hears=False), Pass("sound"), Pass("")
+_PICTURES, _SOUND, _EVERYTHING = Pass("pictures", hears=False), Pass("sound", needs_other_models=True), Pass("")
 
 
 def passes_for(plans: Collection[Plan], machines: Machines) -> list[Pass]:
