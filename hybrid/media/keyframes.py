@@ -13,6 +13,8 @@ from hybrid.media.container import Media
 from hybrid.media.frames import TINY, WORKING_SIDE
 from hybrid.media.pictures import Viewer
 
+SMOOTHED_BY_SCALING = 3 * WORKING_SIDE  # pixels across, from which a decoder need not smooth its blocks' edges
+
 
 class Keyframe(NamedTuple):
     frame: Any
@@ -53,7 +55,7 @@ class KeyframeDecoder:
         media = self._files.enter_context(self._reopen())
         context = (stream := media.picture_stream()).codec_context
         context.thread_count = 1
-        if max(context.width, context.height) >= 3 * WORKING_SIDE:  # scaling down smooths the blocks' edges as well
+        if max(context.width, context.height) >= SMOOTHED_BY_SCALING:
             context.options = {"skip_loop_filter": "all"}
         # A decoder may learn from the first packet how to read the rest, as it does for old x264.
         if context.name == "h264" and (first := next(media.packets(stream))) is not None:

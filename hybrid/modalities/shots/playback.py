@@ -10,7 +10,7 @@ from itertools import islice
 from hybrid.media.container import Media
 from hybrid.media.decoding import timed_frames
 from hybrid.media.hardware import chip_for
-from hybrid.media.keyframes import KeyframeDecoder
+from hybrid.media.keyframes import SMOOTHED_BY_SCALING, KeyframeDecoder
 from hybrid.media.pictures import Viewer
 from hybrid.media.proxies import proxy_of
 from hybrid.modalities.shots.skimming import Sight, Skimmer, is_worth_skimming
@@ -50,6 +50,8 @@ class Playback:
         context, cores = self.stream.codec_context, self._work.models.width
         size = context.width * context.height
         context.thread_type, context.thread_count = "AUTO", min(cores, size // _PIXELS_A_THREAD + 1)
+        if max(context.width, context.height) >= SMOOTHED_BY_SCALING:
+            context.options = {"skip_loop_filter": "noref"}
         if self._every_frame or not is_worth_skimming(self.media, self.stream):
             sights: Iterator[Sight] = (Sight(*timed) for timed in timed_frames(self.media, self.stream, first))
         else:
