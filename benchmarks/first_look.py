@@ -18,7 +18,9 @@ _CLIPS, _SIZE, _RATE = 40, (480, 270), 3
 def _films(bench: Bench) -> tuple[Path, dict[str, tuple[float, float]]]:
     """The edited films, and MSR-VTT clips end to end, with the seconds that each caption describes."""
     folder, places, at = bench.work / "inputs/twenty", {}, 0
-    rows = bench.table("msrvtt200/captions.tsv")[1::2][:_CLIPS]
+    rows = bench.table("msrvtt200/captions.tsv")[1::2][
+        -_CLIPS:
+    ]  # the spacing of keyframes was chosen on the first forty
     clips = [list(inputs.pictures_of(bench.data / "msrvtt200/clips" / row["file"], _SIZE, _RATE)) for row in rows]
     for row, clip in zip(rows, clips, strict=True):
         places[row["caption"]] = (at / _RATE, (at := at + len(clip)) / _RATE)

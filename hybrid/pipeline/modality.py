@@ -13,7 +13,7 @@ lazy from hybrid.pipeline.findings import Findings
 lazy from hybrid.pipeline.work import Work
 lazy from hybrid.scoring.channel import Channel
 
-_SECONDS_A_FRAME = (3.0, 12.0)  # between kept frames: usually, and in a first look
+_SECONDS_A_FRAME = (3.0, 10.0)  # between kept frames: usually, and in a first look
 # The streams of a file, and the subtitle files beside it.
 type Source = Literal["picture", "sound", "text", "sidecars"]
 type NewColumns = Mapping[str, Array | RowsOf]

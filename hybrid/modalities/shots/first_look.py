@@ -13,7 +13,7 @@ from hybrid.media.pictures import Viewer
 from hybrid.modalities.shots.signals import is_blank
 from hybrid.pipeline.work import Work
 
-FIRST_LOOK_SPACING = 10.0  # seconds; a choice between time and recall, which benchmarks/first_look.py measures
+FIRST_LOOK_SPACING = 7.0  # seconds; a choice between time and recall, which benchmarks/first_look.py measures
 
 
 def show_some_keyframes(work: Work) -> list[float]:

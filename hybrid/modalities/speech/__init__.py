@@ -39,7 +39,7 @@ class Speech(Modality):
 
     def cost(self, info: MediaInfo, options: Options, sources: Mapping[str, str]) -> float:
         """Between a film and unbroken talk. Of subtitled speech, little is heard."""
-        return 0.5 + info.duration * (0.02 if sources.get("text") or sources.get("sidecars") else 0.12)
+        return 0.5 + info.duration * (0.02 if sources.get("text") or sources.get("sidecars") else 0.08)
 
     def models(self, options: Options, device: str) -> list[tuple[str, str, str]]:
         uses = {"parakeet": "speech", "whisper": "language, other speech"}
