@@ -3,6 +3,7 @@
 import numpy as np
 
 _SAMPLED = 37
+RESCORED = 1000  # the rows that are scored again in full, since a quick scan's rounding reorders the best
 
 
 def leaders(scores: np.ndarray, count: int, among: np.ndarray | None = None) -> np.ndarray:

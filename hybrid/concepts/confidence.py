@@ -9,6 +9,7 @@ from hybrid.lexicon.concepts import Concept, Detector, Lexicon, is_background
 from hybrid.lexicon.directions import EVEN_MARGIN, STEEPNESS, directions, pooled, sigmoid
 from hybrid.modalities.picture.embeddings import embeddings
 from hybrid.scoring.frames import FrameTable
+from indexes.ranking import RESCORED, leaders
 
 # Set by hand, not by a script. benchmarks/papers.py measures the outcome.
 _HANDICAP = 0.006  # a concept's short description is nearer to any picture than a query is
@@ -59,6 +60,9 @@ def concept_confidence(lexicon: Lexicon, concept: Concept, frames: FrameTable, *
 
         if len(described) <= SMALL_FAMILY:
             near = pooled(embeddings(frames).table.products(vectors, exact=exact))
+            if not exact and len(near) > RESCORED:
+                best = leaders(near - embeddings(frames).baseline, RESCORED)
+                near[best] = compute(best)["near"]
         else:
             near = frames.derived(f"family {concept.name}", [one.description for one in described], compute)["near"]
         lead = _BACKGROUND_ALLOWANCE * is_background(concept.name) - _HANDICAP - _CHANCE * math.log(len(described))

@@ -12,6 +12,7 @@ from hybrid.scoring.channel import Channel, Evidence, Judged, Scoring, nothing, 
 from hybrid.scoring.examples import OPTIONS, example_frames, matched
 from hybrid.scoring.regression import pull_of_keyframes
 from hybrid.syntax.tree import Term
+from indexes.ranking import RESCORED, leaders
 
 DEFAULT_WEIGHTS = {"correlogram": 2.0, "edge": 1.0, "color": 0.5, "texture": 0.5}
 # Set by hand, not by a script. benchmarks/photographs.py measures the outcome.
@@ -37,13 +38,20 @@ def score(scoring: Scoring, term: Term) -> Evidence:
     queries = {name: np.concatenate([looks(frames, name)[rows] for frames, rows in examples]) for name in weights}
     candidates = candidate_frames(scoring)
 
-    def closeness(some: slice) -> np.ndarray:
+    def among(rows: np.ndarray | None, some: slice) -> np.ndarray:
         total = sum(
             np.float32(-weight / _EVEN_DISTANCE)
-            * looks(library, name).squared_distances(queries[name][some], candidates, exact=scoring.exact)
+            * looks(library, name).squared_distances(queries[name][some], rows, exact=scoring.exact)
             for name, weight in weights.items()
         )
         return np.asarray(np.exp2(total))
+
+    def closeness(some: slice) -> np.ndarray:
+        values = among(candidates, some)
+        if candidates is None and not scoring.exact and len(values) > RESCORED:
+            best = leaders(values.max(1), RESCORED)
+            values[best] = among(best, some)
+        return values
 
     return matched(scoring, term, sum(len(rows) for _, rows in examples), closeness, candidates, usable)
 
