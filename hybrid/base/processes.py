@@ -5,12 +5,15 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
+from functools import cache
 from pathlib import Path
 from typing import IO, Any
 lazy import ctypes
 lazy import pickle
 lazy import queue
+
+lazy from threadpoolctl import ThreadpoolController
 
 # Read by dependencies as they are imported, so this must be in the environment first.
 NO_TELEMETRY = {"OPENVINO_TELEMETRY_OPTOUT": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
@@ -19,6 +22,17 @@ _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # as malloc.h numbers them
 
 def core_count() -> int:
     return os.process_cpu_count() or 1
+
+
+@cache
+def _blas() -> Any:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def blas_threads(count: int) -> AbstractContextManager[object]:
+    """After each small product, BLAS's idle threads spin on cores that networks and scans need."""
+    limited: AbstractContextManager[object] = _blas().limit(limits=count)
+    return limited
 
 
 def keep_freed_memory() -> None:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from contextlib import nullcontext
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 lazy import cv2
 
 from hybrid.base.cache import fingerprint
+from hybrid.base.processes import blas_threads, core_count
 from hybrid.base.progress import Progress
 from indexes.vectors import Source, VectorTable
 lazy from hybrid.models.loaded import LoadedModels
@@ -114,6 +116,8 @@ class FrameTable(Memo):
         """In blocks, from each of `firsts` to the next."""
         for first in firsts:
             last = min(first + firsts.step, firsts.stop)
-            yield compute(np.arange(first, last))
+            with blas_threads(core_count()) if len(firsts) > 10 else nullcontext():
+                block = compute(np.arange(first, last))
+            yield block
             if len(firsts) > 10:
                 self.models.runtime.report(Progress(f"Working out {name} (once)", last, firsts.stop))

@@ -11,10 +11,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-lazy from threadpoolctl import ThreadpoolController
 
 from hybrid.base.errors import QueryError, UsageError
-from hybrid.base.processes import keep_freed_memory
+from hybrid.base.processes import blas_threads, keep_freed_memory
 from hybrid.base.stamps import stamp_of
 from hybrid.scoring.channel import MATCH, Evidence, Judged, Scoring, number
 from hybrid.scoring.examples import example_rows
@@ -50,9 +49,7 @@ class Runner:
         self.snapshot = snapshot
         self._recent: OrderedDict[Hashable, Any] = OrderedDict()
         self._room = min(max(_REMEMBERED_SHOTS // max(snapshot.size, 1), 6), 64)
-        self._blas = None
         if snapshot.size >= _LARGE:
-            self._blas = ThreadpoolController().select(user_api="blas")
             keep_freed_memory()
 
     def _remembered[T](self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -64,8 +61,7 @@ class Runner:
 
     def run(self, steps: list[Step], *, exact: bool) -> tuple[list[Listing], list[StageReport]]:
         """The list after each stage, and what each did."""
-        # After each small product, BLAS's idle threads would spin on the cores that the networks and scans need.
-        with self._blas.limit(limits=1) if self._blas else nullcontext():
+        with blas_threads(1) if self.snapshot.size >= _LARGE else nullcontext():
             return self._run(steps, exact=exact)
 
     def _run(self, steps: list[Step], *, exact: bool) -> tuple[list[Listing], list[StageReport]]:
