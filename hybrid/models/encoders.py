@@ -2,10 +2,10 @@
 
 import re
 import string
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +31,36 @@ def _encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+class _Queries:
+    """Gives a text's vector, and remembers the latest."""
+
+    def __init__(self, model: Model, encode: Callable[[Model, str], np.ndarray]) -> None:
+        self._model, self._encode, self._expected = model, encode, dict[str, Future[np.ndarray]]()
+        self._remembered = lru_cache(256)(self._vector)
+
+    def __call__(self, text: str) -> np.ndarray:
+        return self._remembered(text)
+
+    def expect(self, texts: Sequence[str]) -> None:
+        """Begin on texts that will soon be asked for. One on each core is quicker than each on all of them."""
+        self._expected = dict(list(self._expected.items())[-_MOST_EXPECTED:])
+        self._expected |= {
+            text: _threads().submit(self._encode, self._side_by_side, text) for text in dict.fromkeys(texts)
+        }
+
+    @cached_property
+    def _side_by_side(self) -> Model:
+        return Model(self._model.family, self._model.name, replace(self._model.runtime, streams=core_count()))
+
+    def _vector(self, text: str) -> np.ndarray:
+        return begun.result() if (begun := self._expected.pop(text, None)) else self._encode(self._model, text)
+
+
+@cache
+def _threads() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(core_count())
+
+
 class PictureEncoder:
     """SigLIP: a picture and the text that describes it get nearby vectors."""
 
@@ -38,8 +68,7 @@ class PictureEncoder:
         self.model = Model("siglip", name, runtime)
         self.side: int = self.model.facts["side"]
         self._is_first_siglip = (self.model.folder / "spiece.model").exists()
-        self.text = lru_cache(256)(self._text)
-        self._expected: dict[str, Future[np.ndarray]] = {}
+        self.text = _Queries(self.model, self._encode)
 
     def pictures(self, pictures: list[np.ndarray]) -> np.ndarray:
         """Vectors of RGB pictures."""
@@ -51,20 +80,6 @@ class PictureEncoder:
     def _tokenizer(self) -> Any:
         name = "spiece.model" if self._is_first_siglip else "tokenizer.model"
         return SentencePieceProcessor(model_file=str(self.model.folder / name))
-
-    def expect(self, texts: Sequence[str]) -> None:
-        """Begin on texts that will soon be asked for. One on each core is quicker than each on all of them."""
-        model, threads = self._side_by_side
-        self._expected = dict(list(self._expected.items())[-_MOST_EXPECTED:])
-        self._expected |= {text: threads.submit(self._encode, model, text) for text in dict.fromkeys(texts)}
-
-    @cached_property
-    def _side_by_side(self) -> tuple[Model, ThreadPoolExecutor]:
-        runtime = replace(self.model.runtime, streams=core_count())
-        return Model("siglip", self.model.name, runtime), ThreadPoolExecutor(runtime.streams)
-
-    def _text(self, text: str) -> np.ndarray:
-        return begun.result() if (begun := self._expected.pop(text, None)) else self._encode(self.model, text)
 
     def _encode(self, model: Model, text: str) -> np.ndarray:
         # The model was trained on lower-cased text padded to full length, and fails on anything else.
@@ -88,11 +103,11 @@ class SentenceEncoder:
         # The hub's cache may hold an E5 without the model card that names its prefixes.
         published_as_e5 = not Path(name).is_dir() and re.search(r"\be5\b", name.lower())
         self._prefixes = self.model.facts["prefixes"] or (E5_PREFIXES if published_as_e5 else {})
-        self.question = lru_cache(256)(lambda text: self._encode("query", text))
+        self.question = _Queries(self.model, lambda model, text: self._encode(model, "query", text))
 
     def passage(self, text: str) -> np.ndarray:
-        return self._encode("passage", text)
+        return self._encode(self.model, "passage", text)
 
-    def _encode(self, role: str, text: str) -> np.ndarray:
+    def _encode(self, model: Model, role: str, text: str) -> np.ndarray:
         tokens = self._tokenizer.encode(_encodable(self._prefixes.get(role, "") + text)).ids
-        return unit(self.model.network("encoder")(np.array([tokens], np.int64))[0][0])
+        return unit(model.network("encoder")(np.array([tokens], np.int64))[0][0])

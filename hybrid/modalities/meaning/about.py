@@ -1,5 +1,7 @@
 """`about:` the meaning of what is said, by sentence vectors."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from hybrid.base.errors import ModelError
@@ -10,9 +12,9 @@ from hybrid.modalities.meaning.wording import Wording, wording_of
 from hybrid.scoring import calibration
 from hybrid.scoring.channel import Channel, Evidence, Judged, Scoring, Signs, Span, best_by_shot, best_times, nothing
 from hybrid.scoring.regression import regress, strongest_pull
-from hybrid.scoring.snapshot import members
+from hybrid.scoring.snapshot import Snapshot, members
 from hybrid.syntax.tree import Term
-from indexes.ranking import leaders
+from indexes.ranking import RESCORED, leaders
 from indexes.vectors import VectorTable
 lazy from hybrid.base.cache import fingerprint, made_once
 lazy from hybrid.models.encoders import SentenceEncoder
@@ -27,7 +29,6 @@ _SMALL_TALK = (
     "Thank you all very much for coming. It was a great game and we are really happy with the result.",
 )
 _EDGE_HANDICAP = 0.01
-_RESCORED = 1000
 _BY_WORDS = 0.4  # the part that a word-by-word translation has; set by hand
 
 
@@ -37,6 +38,14 @@ def small_talk(encoder: SentenceEncoder) -> np.ndarray:
         lambda draft: np.save(draft / "mean.npy", np.mean([encoder.passage(text) for text in _SMALL_TALK], 0)),
     )
     return np.asarray(np.load(folder / "mean.npy"))
+
+
+def expect(snapshot: Snapshot, texts: Sequence[str]) -> None:
+    if snapshot.columns.rows("passage.steps"):
+        wordings = [wording_of(snapshot, text) for text in texts]
+        sentence_encoder(snapshot.models, snapshot.options).question.expect(
+            [one.english or one.text for one in wordings]
+        )
 
 
 def score(scoring: Scoring, term: Term) -> Evidence:
@@ -78,8 +87,7 @@ def _leads(scoring: Scoring, wording: Wording) -> tuple[np.ndarray, list[str]]:
     encoder = sentence_encoder(snapshot.models, snapshot.options)
     question = encoder.question(wording.english or wording.text)
     leads = passages.products(question, exact=scoring.exact)[:, 0]
-    # Sentence vectors lie so close together that a quick scan's rounding reorders the best.
-    closest = leaders(leads, _RESCORED)
+    closest = leaders(leads, RESCORED)
     leads[closest] = passages.products(question, closest, exact=True)[:, 0]
     leads -= question @ small_talk(encoder)
     try:
@@ -116,5 +124,6 @@ ABOUT = Channel(
     side="speech",
     reads=("meaning", "speech", "languages"),
     feedback=feedback,
+    expect=expect,
     label="meaning",
 )

@@ -30,7 +30,7 @@ def _wanted(snapshot: Snapshot, text: str) -> tuple[str, Description, tuple[str,
 
 def expect(snapshot: Snapshot, texts: Sequence[str]) -> None:
     if len((pictures := embeddings(snapshot.frames)).table):
-        pictures.encoder.expect([_wanted(snapshot, text)[0] for text in texts])
+        pictures.encoder.text.expect([_wanted(snapshot, text)[0] for text in texts])
 
 
 def score(scoring: Scoring, term: Term) -> Evidence:
