@@ -60,7 +60,7 @@ def chance_of_talk(visibility: float) -> float:
 
 
 def picture_odds(margins: np.ndarray, frames: int) -> np.ndarray:
-    odds = margins - PICTURE.among(frames)
+    odds: np.ndarray = margins - PICTURE.among(frames)
     odds *= PICTURE_STEEPNESS
     return odds
 

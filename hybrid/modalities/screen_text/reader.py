@@ -110,7 +110,7 @@ class TextReader:
         """A slide's lines stay from frame to frame, and are read once."""
         for line in reversed(self._recent.copy()):
             if np.abs(line.box - box).max() <= _SAME_PLACE and line.is_still_in(picture):
-                return line.text
+                return str(line.text)
         text = self._read_line(picture, box)
         self._recent.append(_Line(box, _patch(picture, box).copy(), text))
         return text
