@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import tempfile
+from functools import partial
 from pathlib import Path
 
 lazy from filelock import FileLock
@@ -18,13 +19,14 @@ from hybrid.models.hub import WEIGHT_FILES, weights_folder
 from hybrid.models.networks import CAUSE
 from hybrid.models.preparing import prepared_once, preparing_task
 from hybrid.models.processor import weight_bits
+from hybrid.models.ready_made import NETWORKS, gather
 
 _CONVERSION_VERSION = 5
 
 
 def converted_folder(family: str, name: str) -> Path:
     # A folder's files can change under its name; a hub name is pinned, or else fetched once and then kept.
-    files = _model_files(Path(name)) if Path(name).is_dir() else []
+    files = _model_files(Path(name), family) if Path(name).is_dir() else []
     stamps = [(str(file), file.stat().st_mtime_ns) for file in files]
     key = fingerprint(family, name, REVISIONS.get(name), stamps, weight_bits(), _CONVERSION_VERSION)
     return cache_folder() / "models" / f"{slug(name)}-{key}"
@@ -52,15 +54,16 @@ def converted(family: str, name: str, report: Report) -> Path:
                 cause = _cause(status, draft / CAUSE, log.read().decode(errors="replace"))
                 raise ModelError(f"{name} could not be prepared as a {family} model: {cause}")
 
-    return prepared_once(converted_folder(family, name), convert, name, report)
+    make = partial(gather, family, name) if family in NETWORKS else convert
+    return prepared_once(converted_folder(family, name), make, name, report)
 
 
 def gpu_weights(family: str, name: str, report: Report) -> Path:
     """Kept in our own cache, so that a copy of it is all that an offline machine needs."""
 
-    def gather(draft: Path, report: Report) -> None:
+    def link(draft: Path, report: Report) -> None:
         weights = weights_folder(name, report)
-        for file in _model_files(weights):
+        for file in _model_files(weights, family):
             target = draft / file.relative_to(weights)
             target.parent.mkdir(parents=True, exist_ok=True)
             try:
@@ -69,12 +72,13 @@ def gpu_weights(family: str, name: str, report: Report) -> Path:
                 shutil.copyfile(file, target)
 
     converted(family, name, report)
-    return prepared_once(gpu_weights_folder(family, name), gather, name, report)
+    return prepared_once(gpu_weights_folder(family, name), link, name, report)
 
 
-def _model_files(folder: Path) -> list[Path]:
+def _model_files(folder: Path, family: str) -> list[Path]:
+    patterns = ("*.onnx", "*.tflite") if family in NETWORKS else WEIGHT_FILES
     # A sentence model keeps its pooling one folder down.
-    found = (file for depth in ("", "*/") for pattern in WEIGHT_FILES for file in folder.glob(depth + pattern))
+    found = (file for depth in ("", "*/") for pattern in patterns for file in folder.glob(depth + pattern))
     return sorted(file for file in found if file.is_file())
 
 

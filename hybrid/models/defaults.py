@@ -16,6 +16,9 @@ _DEFAULTS = {
     "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "parakeet": "nvidia/parakeet-tdt-0.6b-v3",
     "whisper": "openai/whisper-base",
+    "faces": "opencv/face_recognition_sface",
+    "speakers": "Wespeaker/wespeaker-voxceleb-resnet34-LM",
+    "sounds": "thelou1s/yamnet",
 }
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import logging
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,9 @@ lazy from huggingface_hub.file_download import repo_folder_name
 lazy from huggingface_hub.utils import build_hf_headers, filter_repo_objects  # type: ignore[attr-defined]
 lazy from tqdm import tqdm
 
+from hybrid.base.cache import slug
 from hybrid.base.errors import ModelError
+from hybrid.base.places import cache_folder
 from hybrid.base.progress import Progress, Report
 from hybrid.models.defaults import REVISIONS
 lazy from hybrid.models.download import RemoteFile, download, not_fetched
@@ -36,6 +39,24 @@ def weights_folder(name: str, report: Report) -> Path:
         return _fetch(name, revision, report)
     except Exception as error:
         raise not_fetched(name, error) from error
+
+
+def fetch_one(
+    name: str, choose: Callable[[list[str]], str | None], pinned: tuple[str, str] | None, report: Report
+) -> Path | None:
+    """One file of a model: the `pinned` one, with that SHA-256, or else what `choose` takes from its list."""
+    task = f"Downloading {name}"
+    try:
+        listed = () if pinned else HfApi().list_repo_tree(name)
+        sums = {file.path: file.lfs.sha256 if file.lfs else None for file in listed if isinstance(file, RepoFile)}
+        if (file := pinned[0] if pinned else choose(list(sums))) is None:
+            return None
+        remote = RemoteFile(hf_hub_url(name, file), pinned[1] if pinned else sums[file], build_hf_headers())
+        target = cache_folder() / "downloads" / f"{slug(name)}-{slug(file)}"
+        download(remote, target, target.parent, lambda done, total: report(Progress(task, done, total or 0, "bytes")))
+    except Exception as error:
+        raise not_fetched(name, error) from error
+    return target
 
 
 def _fetch(name: str, revision: str | None, report: Report) -> Path:

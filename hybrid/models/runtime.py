@@ -14,6 +14,7 @@ from hybrid.models.conversion import converted, converted_folder, gpu_weights, g
 from hybrid.models.devices import choose_device, forget_failed_devices, give_up, is_in_use
 from hybrid.models.preparing import forget_failed_preparations
 from hybrid.models.processor import Network, compile_network
+from hybrid.models.ready_made import NETWORKS
 lazy from hybrid.models.networks import accelerated
 
 __all__ = ["Model", "Runtime", "choose_device", "converted_folder", "forget_failures", "is_ready", "make_ready"]
@@ -40,12 +41,13 @@ def forget_failures() -> None:
 
 def is_ready(family: str, name: str, device: str = "cpu") -> bool:
     """Whether the model runs on `device` with nothing more to fetch or convert."""
-    return converted_folder(family, name).exists() and (device == "cpu" or gpu_weights_folder(family, name).exists())
+    is_on_cpu = device == "cpu" or family in NETWORKS
+    return converted_folder(family, name).exists() and (is_on_cpu or gpu_weights_folder(family, name).exists())
 
 
 def make_ready(family: str, name: str, device: str = "cpu", report: Report = silent) -> None:
     """Fetch and convert what `is_ready` asks for. The device need not be on this machine."""
-    (converted if device == "cpu" else gpu_weights)(family, name, report)
+    (converted if device == "cpu" or family in NETWORKS else gpu_weights)(family, name, report)
 
 
 class Model:
@@ -80,7 +82,7 @@ class Model:
         return self._run(lambda: accelerated.zeros(shape, self.runtime.device), lambda: np.zeros(shape, np.float32))
 
     def _run[T](self, on_device: Callable[[], T], on_processor: Callable[[], T]) -> T:
-        if is_in_use(self.runtime.device):
+        if is_in_use(self.runtime.device) and self.family not in NETWORKS:
             try:
                 return on_device()
             except RuntimeError as error:  # what torch raises for a lack of memory or of a kernel

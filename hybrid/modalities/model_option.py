@@ -1,0 +1,17 @@
+"""The option by which a library names another model."""
+
+import os
+
+from hybrid.models.defaults import default_model
+from hybrid.pipeline.options import Option
+
+
+def model_option(name: str, family: str, what: str) -> Option:
+    return Option(
+        name, "NAME", f"{what}: a hub name or a folder.", scope="library", default=default_model(family), check=_lasting
+    )
+
+
+def _lasting(name: str) -> str:
+    """A library remembers it, and may next be opened from another folder."""
+    return os.path.abspath(folder) if os.path.isdir(folder := os.path.expanduser(name)) else name
