@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.cluster import AgglomerativeClustering
 
 from indexes import postings
 from indexes.columns import Columns, DamagedIndexError
 from indexes.graph import Graph, build_graph
+from indexes.grouping import grouped
 from indexes.okapi import K1, B, Okapi, count_terms
 from indexes.ranking import leaders
 from indexes.vectors import VectorTable, encode
@@ -120,3 +122,22 @@ def test_the_graph_proposes_the_nearest_and_every_later_row(tmp_path):
         file.write(b"\xff" * 16)
     with pytest.raises(DamagedIndexError):
         Graph(tmp_path)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_groups_are_those_of_scikit_learns_average_linkage(seed):
+    vectors = clustered(300 + seed)
+    vectors[10:14] = vectors[3]
+    theirs = AgglomerativeClustering(None, metric="cosine", linkage="average", distance_threshold=0.6).fit_predict(
+        vectors
+    )
+    ours = grouped(vectors, 0.4)
+    assert len({*zip(ours, theirs, strict=True)}) == len({*ours}) == len({*theirs}) > 5
+
+
+def test_groups_reach_across_a_long_table():
+    chance = np.random.default_rng(0)
+    who = chance.integers(20, size=5000)
+    vectors = np.eye(64)[who] + chance.normal(0, 0.06, (5000, 64))
+    found = grouped(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), 0.5)
+    assert len({*zip(found, who, strict=True)}) == len({*found}) == 20
