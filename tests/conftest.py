@@ -75,6 +75,14 @@ def data():
     return folder
 
 
+@pytest.fixture(scope="session")
+def model_copies():
+    folder = Path(__file__).parents[2] / "shared/models"
+    if not folder.exists():
+        pytest.skip("the models for faces, speakers and sounds are not at ../shared/models")
+    return folder
+
+
 @pytest.fixture
 def command(tmp_path):
     """Runs `hybrid` as a process of its own, and checks its exit status."""

@@ -17,10 +17,15 @@ class BackgroundIndexer:
     """Starts at once. It ends when it is done or stopped, or when this process ends."""
 
     def __init__(
-        self, library: Path, paths: Sequence[str] | None, settings: Settings, only: Collection[str] | None = None
+        self,
+        library: Path,
+        paths: Sequence[str] | None,
+        settings: Settings,
+        only: Collection[str] | None = None,
+        with_: Sequence[str] = (),
     ) -> None:
         self._helper, self._stopped = Helper(__name__), False
-        self._helper.send((library, paths and list(paths), settings.named, only))
+        self._helper.send((library, paths and list(paths), settings.named, only, with_))
 
     def progress(self) -> Iterator[Progress]:
         """Each step as it happens, until the work ends. Raises if the run as a whole failed."""
@@ -39,11 +44,11 @@ class BackgroundIndexer:
 
 def main() -> None:
     parent = Parent()
-    folder, paths, settings, only = parent.receive()
+    folder, paths, settings, only, with_ = parent.receive()
     with contextlib.suppress(AttributeError):
         os.nice(15)
     try:
-        report = Library(folder, progress=parent.send, **settings).index(paths, only=only)
+        report = Library(folder, progress=parent.send, **settings).index(paths, only=only, with_=with_)
         for path, cause in (report.notes | report.failed).items():
             parent.send(Progress("Indexing", 1, 1, detail=path, problem=cause))
     except HybridError as error:

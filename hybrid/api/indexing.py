@@ -10,6 +10,7 @@ from hybrid.base.progress import Report
 from hybrid.pipeline.holdings import Holdings
 from hybrid.pipeline.index_report import IndexReport
 from hybrid.pipeline.indexer import index_paths
+from hybrid.pipeline.modality import Modalities
 from hybrid.pipeline.options import Option
 from hybrid.pipeline.planning import Wishes
 from hybrid.pipeline.recipes import own_options
@@ -17,11 +18,17 @@ from hybrid.pipeline.running import Machines
 from hybrid.pipeline.settling import settle_all
 from hybrid.store.files import read_files
 from hybrid.store.recordings import read_folders, remember_folders
+from hybrid.store.switches import set_switches, switched_on
 lazy from hybrid.models.runtime import forget_failures, make_ready
 
 
 def machines(settings: Settings) -> Machines:
     return Machines(settings.device, settings.jobs, settings.cluster)
+
+
+def optional_parts(modalities: Modalities, option: str, names: Sequence[str] | str) -> tuple[str, ...]:
+    chosen: tuple[str, ...] = Option(option, "", "", tuple, choices=modalities.optional).read(names)
+    return chosen
 
 
 def run_index(
@@ -34,10 +41,12 @@ def run_index(
     only: Collection[str] | None,
     *,
     quick: bool,
+    with_: Sequence[str] | str,
 ) -> IndexReport:
     database, modalities = holdings.database, holdings.modalities
     again = Option("again", "", "", tuple, choices=modalities.names).read(again)
-    wishes, offline = Wishes(modalities, settings.named, settings.skip, again), []
+    with_, offline = optional_parts(modalities, "with", with_), []
+    wishes = Wishes(modalities, settings.named, {*settings.skip, *holdings.switched_off - {*with_}}, again)
     if paths is None:
         if not (known := read_folders(database)):
             raise UsageError("Name the files or folders to index. After that, `index` alone looks at them again.")
@@ -47,7 +56,7 @@ def run_index(
         globs = list(dict.fromkeys([*globs, *exclude])) if exclude else []
     present = [os.path.abspath(path) for path in paths if os.path.exists(path)]
     if present or (database.exists and not paths):
-        paths = [*paths, *_adopt_options(holdings, settings, report)]
+        paths = [*paths, *_adopt_options(holdings, settings, with_, report)]
         remember_folders(database, present)
         if exclude is not None:
             database.set_meta("exclude", json.dumps(globs))
@@ -56,7 +65,7 @@ def run_index(
     return result
 
 
-def _adopt_options(holdings: Holdings, settings: Settings, report: Report) -> list[str]:
+def _adopt_options(holdings: Holdings, settings: Settings, with_: Collection[str], report: Report) -> list[str]:
     """Keep the library's options, once each new model has proved to be one. Returns the files to analyse for them."""
     database, kept = holdings.database, holdings.options
     wanted = holdings.modalities.library_options(kept, settings.named)
@@ -64,13 +73,15 @@ def _adopt_options(holdings: Holdings, settings: Settings, report: Report) -> li
         {model for one in holdings.modalities for model in one.models(own_options(one, options), "cpu")}
         for options in (kept, wanted)
     )
-    for _, family, name in after - before:
+    switched = [holdings.modalities[name] for name in holdings.switched_off & {*with_}]
+    for _, family, name in after - before | {model for one in switched for model in one.models(wanted, "cpu")}:
         forget_failures()
         make_ready(family, name, report=report)
+    set_switches(database, {*switched_on(database), *with_})
     # They are recorded even when they are the defaults, which a later release may change.
     if wanted != database.options:
         with database.transaction():
             database.keep_options(wanted)
             if wanted != kept:
                 settle_all(holdings)
-    return [file.path for file in read_files(database) if not file.offline] if after != before else []
+    return [file.path for file in read_files(database) if not file.offline] if after != before or switched else []

@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, Literal, Self
 
@@ -21,18 +21,22 @@ from hybrid.store.files import File, file_at, read_files, revision_of, shot_coun
 from hybrid.store.notebook import Notebook
 lazy from hybrid.api.concepts import Concepts
 lazy from hybrid.api.correcting import add_correction, list_corrections, undo_correction
-lazy from hybrid.api.indexing import machines, run_index
+lazy from hybrid.api.indexing import machines, optional_parts, run_index
 lazy from hybrid.api.overview import Entry, entries, suggestions
+lazy from hybrid.api.people import People
+lazy from hybrid.api.sounds import Sounds
+lazy from hybrid.api.speakers import Speakers
 lazy from hybrid.concepts.neighbours import catch_up
 lazy from hybrid.exporting.log import quotation
 lazy from hybrid.exporting.trimming import Trimmer
 lazy from hybrid.formats.reading import Reading
 lazy from hybrid.media.outputs import new_file
-lazy from hybrid.modalities.transcripts import main_words
+lazy from hybrid.modalities.transcripts import main_words, microphones
 lazy from hybrid.modalities.words import final_transcripts
 lazy from hybrid.models.loaded import LoadedModels
 lazy from hybrid.models.runtime import Runtime
 lazy from hybrid.pipeline.checking import check
+lazy from hybrid.pipeline.erasing import erase
 lazy from hybrid.pipeline.findings import Findings
 lazy from hybrid.pipeline.folder_watch import FolderWatch
 lazy from hybrid.pipeline.gaps import gap_in
@@ -41,7 +45,7 @@ lazy from hybrid.pipeline.outside import analyse_alone
 lazy from hybrid.pipeline.planning import Wishes
 lazy from hybrid.pipeline.settling import complete_migration
 lazy from hybrid.scoring.snapshot import Snapshot
-lazy from hybrid.search.channels import channel_named
+lazy from hybrid.search.channels import CHANNELS, channel_named
 lazy from hybrid.search.language import parse
 lazy from hybrid.search.planner import plan
 lazy from hybrid.search.results import Results
@@ -113,13 +117,15 @@ class Library:
         again: Sequence[str] | str = (),
         only: Collection[str] | None = None,
         quick: bool = False,
+        with_: Sequence[str] | str = (),
         **options: Any,
     ) -> IndexReport:
         """Add new and changed files, and fill in what is missing. A file that fails is reported, not raised.
 
         With no `paths`, those of earlier runs are looked at again. Globs to `exclude` join those that the library
         remembers, and an empty list forgets them. The parts named in `again` are made anew. `only` narrows the run to
-        some changed paths, as `watch` gives them. If `quick`, it stops after the first look.
+        some changed paths, as `watch` gives them. If `quick`, it stops after the first look. `with_` switches
+        on some of faces, speakers and sounds, for this run and all later ones.
         """
         listed = [paths] if isinstance(paths, str | os.PathLike) else paths
         named = None if listed is None else [str(given_path(path)) for path in listed]
@@ -133,6 +139,7 @@ class Library:
             self._report,
             only,
             quick=quick,
+            with_=with_,
         )
         if result.indexed or shot_count(self.database) > _MAY_NEED_A_GRAPH:
             with self._snapshots.working() as runner:
@@ -244,7 +251,7 @@ class Library:
         found = final_transcripts(stored) if stored else []
         if isinstance(file, int) or found or (stored and (stored.has("speech") or not stored.info.has_sound)):
             return found
-        return final_transcripts(self._analysed(file, ["subtitles", "speech"]))
+        return final_transcripts(self._analysed(file, ["subtitles", "speech", "speakers"]))
 
     def transcript(self, file: int | Path, track: int | None = None) -> list[Word]:
         """The words of a file's main sound track, or of another, in whatever languages they are said."""
@@ -260,7 +267,9 @@ class Library:
 
     def _reading(self, file: int | Path, track: int | None, revision: int | None) -> Reading:
         every = self.transcripts(file)
-        transcripts = [one for one in every if track and one.track == track] or every
+        transcripts = [
+            one for one in every if track and one.track == track and track not in microphones(every)
+        ] or every
         return Reading(main_words(transcripts), transcripts[0].language if transcripts else "")
 
     def said_in(self, moment: Hit | Clip) -> str:
@@ -286,7 +295,10 @@ class Library:
         return None
 
     def _analysed(self, file: int | Path, parts: list[str]) -> Findings:
-        path, wishes = str(given_path(str(file))), Wishes(MODALITIES, self.settings.named, self.settings.skip, ())
+        path, wishes = (
+            str(given_path(str(file))),
+            Wishes(MODALITIES, self.settings.named, {*self.settings.skip, *self.holdings.switched_off}, ()),
+        )
         return analyse_alone(self.holdings, path, parts, wishes, machines(self.settings), self._report)
 
     def thumbnail(self, file: int, time: float) -> bytes | None:
@@ -316,12 +328,46 @@ class Library:
     def concepts(self) -> Concepts:
         return Concepts(self.database, self._snapshots)
 
+    @cached_property
+    def people(self) -> People:
+        return People(self._snapshots)
+
+    @cached_property
+    def speakers(self) -> Speakers:
+        return Speakers(self.holdings)
+
+    @cached_property
+    def sounds(self) -> Sounds:
+        return Sounds(self._snapshots)
+
+    def switches(self) -> dict[str, bool]:
+        """Whether each of faces, speakers and sounds is switched on."""
+        return {name: name not in self.holdings.switched_off for name in MODALITIES.optional}
+
+    def erase(self, parts: Sequence[str] | str) -> int:
+        """Switch some of them off, and remove what they found for good. Returns how many files had any."""
+        with self.lock:
+            self._snapshots.forget()
+            return erase(self.holdings, optional_parts(MODALITIES, "erase", parts), self._report)
+
+    def completions(self) -> dict[str, Mapping[str, str]]:
+        """For each field that takes a name, those that it knows here, each with a hint."""
+        snapshot = self.snapshot()
+        return {name: channel.values(snapshot) for name, channel in CHANNELS.items() if channel.values}
+
     def status(self) -> dict[str, Any]:
         """Counts, the options that the library keeps, and for each part that may be skipped how many files lack it."""
-        skipped = {
-            f"{one.name}_skipped": len(gap_in(self.database, one).missing) for one in MODALITIES if one.is_skippable
-        }
-        return status(self.database) | skipped | self.holdings.options
+        off = self.holdings.switched_off
+        wanted = [one for one in MODALITIES if one.name not in off]
+        skipped = {f"{one.name}_skipped": len(gap_in(self.database, one).missing) for one in wanted if one.is_skippable}
+        unused = {option.name for name in off for option in MODALITIES[name].options}
+        options = {name: value for name, value in self.holdings.options.items() if name not in unused}
+        return (
+            status(self.database)
+            | skipped
+            | {"with": ",".join(one.name for one in wanted if one.is_optional)}
+            | options
+        )
 
     def overview(self) -> list[Entry]:
         """Every recording with its state, those that are waiting or failed too."""

@@ -1,5 +1,6 @@
 """Fetching models ahead of need, and saying what this machine has."""
 
+import copy
 import platform
 
 lazy import av
@@ -19,6 +20,10 @@ from hybrid.store.database import SQLITE_VERSION
 
 def _options(source: Library | Settings) -> tuple[Settings, Options]:
     settings, kept = (source.settings, source.holdings.options) if isinstance(source, Library) else (source, {})
+    off = source.holdings.switched_off if isinstance(source, Library) else {*MODALITIES.optional}
+    # Naming its model is asking for it.
+    unwanted = [name for name in off if not any(option.name in settings.named for option in MODALITIES[name].options)]
+    settings = copy.replace(settings, skip=[*settings.skip, *unwanted])
     return settings, {name: option.default for name, option in MODALITIES.options.items()} | kept | settings.named
 
 

@@ -31,7 +31,7 @@ class Entry(NamedTuple):
 
 def entries(holdings: Holdings) -> list[Entry]:
     database, lacks = holdings.database, dict[int, tuple[str, ...]]()
-    for modality in (one for one in holdings.modalities if one.is_skippable):
+    for modality in (one for one in holdings.modalities if one.is_skippable and one.name not in holdings.switched_off):
         for number in gap_in(database, modality).missing:
             lacks[number] = (*lacks.get(number, ()), modality.finds)
     found = {}

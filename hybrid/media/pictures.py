@@ -98,6 +98,14 @@ def is_on_its_side(frame: Any) -> bool:
     return abs(b) > abs(a)
 
 
+def as_seen(across: float, down: float, frame: Any) -> tuple[float, float]:
+    """A direction in the stored picture, as it is once that stands upright."""
+    a, b, c, d = _turn(frame)
+    if is_on_its_side(frame):
+        across, down, a, d = down, across, c, b
+    return -across if a < 0 else across, -down if d < 0 else down
+
+
 def _upright(pixels: np.ndarray, frame: Any) -> np.ndarray:
     a, b, c, d = _turn(frame)
     if is_on_its_side(frame):

@@ -11,6 +11,8 @@ from hybrid.pipeline.modality import Stretch
 lazy from hybrid.language.tables import guess_language
 lazy from hybrid.pipeline.findings import Findings
 
+_MOST_AT_ONCE = 0.35  # of the other tracks' speech; a choice
+
 
 def stretch_of(transcripts: Iterable[Transcript], translations: Sequence[int] = ()) -> Stretch:
     """`translations` are the places of the subtitles that proved not to be what is said."""
@@ -77,9 +79,23 @@ def main_words(transcripts: Sequence[Transcript]) -> list[Word]:
     if not transcripts:
         return []
     main = transcripts[0]
-    others = [one for one in transcripts[1:] if one.spoken and one.track == main.track and _is_apart(one, main)]
+    tracks = {main.track, *microphones(transcripts)}
+    others = [one for one in transcripts[1:] if one.spoken and one.track in tracks and _is_apart(one, main)]
     words = [word for one in (main, *others) for word in one.words]
     return sorted(words, key=lambda word: word.start) if others else words
+
+
+def microphones(transcripts: Sequence[Transcript]) -> set[int | None]:
+    """The tracks of a conversation with one for each speaker. Unlike a dub or a commentary, they take turns."""
+    spoken = [one for one in transcripts if one.spoken and one.language == transcripts[0].language]
+    seconds: dict[int | None, set[int]] = {one.track: set() for one in spoken}
+    for one in spoken if len(seconds) > 1 else ():
+        seconds[one.track] |= {int(word.start + word.end) for word in one.words}
+    apart, every = len(set().union(*seconds.values())), sum(map(len, seconds.values()))
+    least = min(map(len, seconds.values()), default=0)
+    return (
+        set(seconds) if least and every - apart < _MOST_AT_ONCE * (every - max(map(len, seconds.values()))) else set()
+    )
 
 
 def _is_apart(one: Transcript, main: Transcript) -> bool:

@@ -16,7 +16,7 @@ from hybrid.pipeline.jobs import Analyse, Event, Failed, Share, Step
 from hybrid.pipeline.modality import FrameModality, Inputs
 from hybrid.pipeline.recipes import recipe_of
 from hybrid.pipeline.timeline import SHOTS
-from hybrid.pipeline.work import SharedSound, Work
+from hybrid.pipeline.work import Follower, SharedSound, Work
 from hybrid.pipeline.writer import PartWriter
 lazy from hybrid.pipeline.watching import Audience, Watcher
 
@@ -44,6 +44,7 @@ class _Analysis:
         self._recipes, self._parts = dict(job.recipes), dict(job.given)
         self._watched = [step for step in job.steps if isinstance(step.modality, FrameModality)]
         self._sound = SharedSound(job.path, partial(self._advance, "", 0.0))
+        self._followers: dict[str, Follower] = {}
         self._shares = dict.fromkeys(self._steps, 0.0)
         self._cost = sum(step.cost for step in job.steps) or 1.0
 
@@ -93,6 +94,14 @@ class _Analysis:
             if writer := self._begin(step, self._recipes):
                 work = self._work(step, name)
                 work.bookmark = unpack(writer.bookmark) if writer.bookmark else None
+                work.follower = self._followers.get(name)
+                if name == SHOTS and not work.bookmark:
+                    self._followers = {
+                        one: made
+                        for one, its in self._steps.items()
+                        if not its.unfinished and (made := its.modality.follower())
+                    }
+                    work.followers = list(self._followers.values())
                 if name == SHOTS:
                     self._watch(writer.recipe, partial(self._write, step, work, writer))
                 else:

@@ -9,6 +9,7 @@ from hybrid.pipeline.options import Options
 from hybrid.pipeline.timeline import SHOTS, Stored, Timeline
 from hybrid.store.corrections import Correction, read_corrections
 from hybrid.store.database import Database
+from hybrid.store.names import Naming, read_names
 from hybrid.store.parts import read_parts, read_still, read_stretches
 lazy from hybrid.formats.packing import unpack
 lazy from hybrid.models.loaded import LoadedModels
@@ -51,6 +52,9 @@ class Findings:
     def corrections(self) -> list[Correction]:
         return []
 
+    def names(self, modality: str) -> list[Naming]:
+        return []
+
 
 class StoredFindings(Findings):
     """The parts that were current when this was made. Its options are those of the latest parts, and the library's."""
@@ -83,3 +87,6 @@ class StoredFindings(Findings):
     @property
     def corrections(self) -> list[Correction]:
         return read_corrections(self._database, self._file)
+
+    def names(self, modality: str) -> list[Naming]:
+        return read_names(self._database, modality, self._file)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from hybrid.pipeline.modality import Modalities
 from hybrid.store.database import Database
+from hybrid.store.switches import switched_on
 lazy from hybrid.models.loaded import LoadedModels
 lazy from hybrid.pipeline.findings import StoredFindings
 lazy from hybrid.store.recordings import Recording
@@ -23,6 +24,10 @@ class Holdings(NamedTuple):
     def options(self) -> dict[str, Any]:
         """Those that the library keeps."""
         return self.modalities.library_options(self.database.options)
+
+    @property
+    def switched_off(self) -> set[str]:
+        return {*self.modalities.optional} - switched_on(self.database)
 
     def findings(self, recording: Recording) -> StoredFindings:
         assert recording.info

@@ -10,7 +10,7 @@ from hybrid.pipeline.timeline import FIRST_LOOK, SHOTS
 lazy from hybrid.media.frames import Frame
 lazy from hybrid.models.loaded import LoadedModels
 lazy from hybrid.pipeline.findings import Findings
-lazy from hybrid.pipeline.work import Work
+lazy from hybrid.pipeline.work import Follower, Work
 lazy from hybrid.scoring.channel import Channel
 
 _SECONDS_A_FRAME = (3.0, 10.0)  # between kept frames: usually, and in a first look
@@ -60,7 +60,8 @@ class Likeness(NamedTuple):
 class Modality:
     """`finds` ends the sentence "3 files have no …". Raise `version` when stored parts must be made again.
 
-    One that is `in_first_look` is quick enough to be made for every file before anything else.
+    One that is `in_first_look` is quick enough to be made for every file before anything else. One that
+    `is_optional` is made only in a library where it was switched on.
     """
 
     name: str
@@ -71,7 +72,7 @@ class Modality:
     made_from = Inputs()
     options: tuple[Option, ...] = ()
     is_skippable = True
-    in_first_look = False
+    in_first_look = is_optional = False
 
     def applies(self, info: MediaInfo) -> bool:
         return info.kind in self.kinds and (info.has_sound or not self.needs_sound)
@@ -93,6 +94,10 @@ class Modality:
 
     def prepare(self, options: Options, models: LoadedModels) -> None:
         """Work out ahead, and keep in the cache, whatever its first search would otherwise wait for."""
+
+    def follower(self) -> Follower | None:
+        """For one that needs more frames than those that are kept. If it has seen them all, it is `work.follower`."""
+        return None
 
     def analyse(self, work: Work) -> Iterable[Stretch | Bookmark | Problem]:
         raise NotImplementedError
@@ -151,6 +156,7 @@ class Modalities:
         self._by_name = {modality.name: modality for modality in modalities}
         self.options = {option.name: option for modality in modalities for option in modality.options}
         self.names = tuple(self._by_name)
+        self.optional = tuple(modality.name for modality in modalities if modality.is_optional)
         for at, modality in enumerate(modalities):
             if late := {*modality.made_from.needs, *modality.made_from.uses} - {*self.names[:at]}:
                 raise ValueError(f"{modality.name} must come after {', '.join(sorted(late))} in the table")

@@ -48,7 +48,7 @@ class Recorder:
         """Whether a part has ended."""
         database = self._database
         match event:
-            case Begun(name, recipe):
+            case Begun(name, recipe) if name not in self._holdings.switched_off:  # it may have been erased meanwhile
                 part = parts.begin_part(database, self._file, name, recipe, json.dumps(self._options[name]))
                 if part and parts.is_unfinished(database, part):
                     self._open[name] = part

@@ -2,9 +2,9 @@
 
 import threading
 from collections.abc import Callable, Generator, Mapping, Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
-from hybrid.base.records import MediaInfo
+from hybrid.base.records import Array, MediaInfo
 from hybrid.pipeline.findings import Findings
 from hybrid.pipeline.options import Options
 from hybrid.pipeline.timeline import Stored
@@ -28,6 +28,13 @@ class Analysed(Protocol):
     def clip(self) -> tuple[float, float] | None: ...
     @property
     def first_look(self) -> Mapping[str, Sequence[bytes]]: ...
+
+
+class Follower(Protocol):
+    """Is fed tiny frames while the shots are found, each with the decoded frame that it was made from."""
+
+    def wants(self, time: float) -> bool: ...
+    def feed(self, time: float, tiny: Array, frame: Any) -> None: ...
 
 
 class SharedSound:
@@ -65,10 +72,12 @@ class Work(Findings):
     ) -> None:
         super().__init__(file.info, options, lambda: models, parts)
         self.path, self.sidecars, self.clip = file.path, file.sidecars, file.clip
-        self._shift = file.shift
+        self.shift = file.shift
         self.first_look = Findings(file.info, options, lambda: models, file.first_look)
         self.sound_tracks, self.advance = sound.tracks, advance
         self.bookmark: Stored | None = None
+        self.follower: Follower | None = None
+        self.followers: Sequence[Follower] = ()
         # For the maker of shots: each kept frame is shown to the frame modalities, after any from an earlier run.
         self.show: Callable[[Callable[[], Frame]], None] = lambda look: None
         self.show_again: Callable[[Sequence[float]], None] = lambda times: None
@@ -78,4 +87,4 @@ class Work(Findings):
 
     def kept_frames(self) -> Generator[Frame]:
         """The frames that stand for the shots, decoded again, for a part that cannot be made in the first pass."""
-        return frames_at(self.path, self.info, [time + self._shift for time in self.timeline.kept])
+        return frames_at(self.path, self.info, [time + self.shift for time in self.timeline.kept])

@@ -51,6 +51,13 @@ def by_best_frame(
     return Evidence(best_by_shot(snapshot.size, shots, values, lowest), locate=locate, access=access, spans=spans)
 
 
+def frames_kept(snapshot: Snapshot, kept: np.ndarray) -> Evidence:
+    """For a filter of frames."""
+    evidence = by_best_frame(snapshot, kept.astype(np.float32))
+    evidence.listed = evidence.matches = evidence.score > 0
+    return evidence
+
+
 def _places(shots: np.ndarray, row: int) -> list[int]:
     edges: list[int] = shots.searchsorted(np.array([row, row + 1], shots.dtype)).tolist()
     return edges

@@ -1,7 +1,7 @@
 """The one contract of every channel: given a term and the candidate shots, return scores."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -20,6 +20,7 @@ class Scoring:
     """Only the `candidates` need right scores. With a `depth`, only the best that many of them do.
 
     With `only_leaders`, no later stage can lift a shot, so those far down the list may have estimates.
+    `words` is a mask of the spoken words that count, if not all do.
     """
 
     snapshot: Snapshot
@@ -27,6 +28,7 @@ class Scoring:
     exact: bool = False
     depth: int | None = None
     only_leaders: bool = False
+    words: np.ndarray | None = None
 
     def few_rows(self) -> np.ndarray | None:
         """The candidates, if picking them out is quicker than a scan of everything."""
@@ -91,6 +93,7 @@ class Evidence:
     signs: Signs | None = None
     readings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    words: np.ndarray | None = None  # from a filter that keeps only some of the spoken words
 
     def matching(self) -> np.ndarray:
         return self.score >= MATCH if self.matches is None else self.matches
@@ -127,6 +130,17 @@ class Snippet(NamedTuple):
     track: int | None = None
 
 
+class Mention(NamedTuple):
+    """A channel's `value` in plain text, with the `rest` of the text.
+
+    Words that are about the picture, as a camera move is, must not be looked for in it.
+    """
+
+    value: str
+    rest: str = ""
+    is_about_the_picture: bool = False
+
+
 @dataclass(frozen=True)
 class Channel:
     """`reads` names the parts that it looks at, the one that holds its data first. A filter only keeps or drops shots.
@@ -146,7 +160,10 @@ class Channel:
     feedback: Callable[[Scoring, Judged], np.ndarray | None] | None = None
     snippet: Callable[[Snapshot, Moment], Snippet | None] | None = None
     expect: Callable[[Snapshot, Sequence[str]], None] | None = None  # is told of texts that will soon be asked
+    values: Callable[[Snapshot], Mapping[str, str]] | None = None  # to complete from, each with a hint
+    mention: Callable[[Snapshot, str], Mention | None] | None = None
     is_filter: bool = False
+    narrows_words: bool = False
     has_graph: bool = False
     label: str = "picture"
     runs_aside: bool = False  # its work needs little Python, so that other channels can run meanwhile

@@ -162,7 +162,10 @@ class Snapshot(Memo):
 def members(owners: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The places in the sorted column `owners` that hold any of `rows`."""
     rows = rows.astype(owners.dtype)
-    firsts = owners.searchsorted(rows)
-    counts = owners.searchsorted(rows, "right") - firsts
-    places: np.ndarray = np.repeat(firsts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
-    return places
+    return ranges(owners.searchsorted(rows), owners.searchsorted(rows, "right"))
+
+
+def ranges(firsts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+    """The numbers of several ranges, one after another."""
+    counts = stops - firsts
+    return np.asarray(np.repeat(firsts - counts.cumsum() + counts, counts) + np.arange(counts.sum()))

@@ -4,15 +4,30 @@ from collections.abc import Collection
 
 import numpy as np
 
+from hybrid.base.errors import UsageError
 from hybrid.base.times import parse_day
 from hybrid.modalities.table import MODALITIES
 from hybrid.pipeline.gaps import Gap, gap_in
 from hybrid.scoring.channel import Evidence
 from hybrid.scoring.snapshot import Snapshot
+from hybrid.store.switches import switched_on
 from hybrid.syntax.tree import Query, terms_of
 
 
+def is_off(snapshot: Snapshot, part: str) -> bool:
+    return MODALITIES[part].is_optional and part not in snapshot.once(
+        "switches", lambda: switched_on(snapshot.database)
+    )
+
+
+def require_switched_on(snapshot: Snapshot, part: str) -> None:
+    if is_off(snapshot, part):
+        raise UsageError(f"This library does not look for {part}. `hybrid index --with {part}` adds them.")
+
+
 def _gap(snapshot: Snapshot, part: str) -> Gap:
+    if is_off(snapshot, part):
+        return Gap([], [])
     return snapshot.once(("gap", part), lambda: gap_in(snapshot.database, MODALITIES[part]))
 
 

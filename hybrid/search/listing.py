@@ -22,7 +22,8 @@ class Sequel(NamedTuple):
 class Listing:
     """Scores count only where `kept`. `evidence` is empty while there have been only filters.
 
-    `weight` is the one written before a stage's whole query, and counts in a mean or a sum.
+    `weight` is the one written before a stage's whole query, and counts in a mean or a sum. `filters` are
+    those that the list began with.
     """
 
     kept: np.ndarray
@@ -33,11 +34,17 @@ class Listing:
     sequels: tuple[Sequel, ...] = ()
     weight: float = 1
     is_run: bool = False
+    filters: tuple[Evidence, ...] = ()
 
     @property
     def is_scored(self) -> bool:
         """A filter's list is not. A run's is, though it brings no evidence."""
         return self.is_run or bool(self.evidence)
+
+    @property
+    def timed_filters(self) -> list[Evidence]:
+        """Those that hold for only a part of a shot."""
+        return [leaf for part in self.filters for leaf in part.leaves() if leaf.spans]
 
     def best(self, snapshot: Snapshot, count: int) -> np.ndarray:
         """Rows by score, then in file and time order."""

@@ -1,6 +1,6 @@
 """Decides how each stage will run, and finds a query's mistakes before any of it does."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from hybrid.base.errors import QueryError, suggestion
 from hybrid.scoring.channel import number
@@ -28,7 +28,7 @@ def plan(query: Query, depth: int | None, *, exact: bool) -> list[Step]:
     """`depth` is how many shots the caller will look at, if it knows."""
     for term in terms_of(query):
         _check(term)
-    steps = []
+    steps, query = [], _with_speakers_beside_words(query)
     for at, stage in enumerate(query.stages):
         if stage.operation not in STAGES:
             raise QueryError(f"There is no stage {stage.operation!r}.{suggestion(stage.operation, list(STAGES))}")
@@ -46,6 +46,22 @@ def plan(query: Query, depth: int | None, *, exact: bool) -> list[Step]:
         else:
             steps.append(Step(stage, STAGES[stage.operation].scope))
     return steps
+
+
+def _with_speakers_beside_words(query: Query) -> Query:
+    """Where stages only narrow, a speaker in one of them holds for the words of all."""
+    if any(stage.operation not in ("avg", "all", "only", "rerank", "top") for stage in query.stages[1:]):
+        return query
+    arguments = [stage.argument for stage in query.stages]
+    speakers = [one for one in arguments if isinstance(one, Term) and channel_named(one.field).narrows_words]
+    return Query(
+        tuple(
+            replace(stage, argument=Group((*speakers, replace(one, weight=1)), one.weight))
+            if speakers and isinstance(one, Term | Group) and not is_filter(one)
+            else stage
+            for stage, one in zip(query.stages, arguments, strict=True)
+        )
+    )
 
 
 def filters_first(group: Group) -> tuple[list[Term | Group], list[Term | Group]]:

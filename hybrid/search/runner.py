@@ -20,7 +20,7 @@ from hybrid.scoring.examples import example_rows
 from hybrid.scoring.snapshot import Snapshot
 from hybrid.search.channels import channel_named
 from hybrid.search.feedback import with_feedback
-from hybrid.search.gaps import parts_read
+from hybrid.search.gaps import parts_read, require_switched_on
 from hybrid.search.listing import Listing
 from hybrid.search.planner import Step, filters_first, is_filter
 from hybrid.search.stages import STAGES, Turn
@@ -104,13 +104,15 @@ class Runner:
             candidates = snapshot.mask_of(np.unique(snapshot.file[old.kept]).tolist())
         evidence = self._evidence(argument, Scoring(snapshot, candidates, exact, step.depth, step.only_leaders))
         kept = candidates if evidence.listed is None else candidates & evidence.listed
-        found = () if is_filter(argument) else (evidence,)
-        new = Listing(kept, evidence.score, candidates & evidence.matching(), found, weight=argument.weight)
+        found, filters = ((), (evidence,)) if is_filter(argument) else ((evidence,), ())
+        new = Listing(
+            kept, evidence.score, candidates & evidence.matching(), found, weight=argument.weight, filters=filters
+        )
         return apply(Turn(snapshot, step.stage, old, new)), evidence.leaves()
 
     def _evidence(self, node: Term | Group, scoring: Scoring) -> Evidence:
         if isinstance(node, Term):
-            if scoring.candidates is not self.snapshot.live:
+            if scoring.candidates is not self.snapshot.live or scoring.words is not None:
                 return _term_evidence(node, scoring)
             key = (
                 dataclasses.replace(node, weight=1),
@@ -125,6 +127,10 @@ class Runner:
         narrowing = [self._evidence(child, Scoring(self.snapshot, self.snapshot.live)) for child in filters]
         for part in narrowing:
             allowed = allowed & part.matching()
+            if part.words is not None:
+                scoring = dataclasses.replace(
+                    scoring, words=part.words if scoring.words is None else scoring.words | part.words
+                )
         if not scorers:
             return Evidence(allowed.astype(np.float32), allowed, allowed, parts=narrowing)
         parts = [
@@ -146,6 +152,8 @@ class Runner:
 def _term_evidence(term: Term, scoring: Scoring) -> Evidence:
     channel = channel_named(term.field)
     try:
+        for part in channel.reads[:1]:
+            require_switched_on(scoring.snapshot, part)
         evidence = channel.score(scoring, term)
     except QueryError:
         raise

@@ -22,7 +22,7 @@ class Selection:
 
     def __init__(self, snapshot: Snapshot, listing: Listing, *, whole_shots: bool, per_file: int | None) -> None:
         self._snapshot, self._listing, self._per_file = snapshot, listing, per_file
-        self.whole_shots = whole_shots or not listing.evidence
+        self.whole_shots = whole_shots or not (listing.evidence or listing.timed_filters)
         self._found, self._coming = list[Selected](), self._all()
 
     def _all(self) -> Iterator[Selected]:

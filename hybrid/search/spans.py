@@ -30,7 +30,7 @@ def spans_at(snapshot: Snapshot, listing: Listing, row: int) -> list[Span]:
         return joined_spans(those_that_match(terms, row), row) or [whole_shot(snapshot, row)]
 
     later = [of([sequel.evidence], at)[-1] for sequel in listing.sequels if (at := int(sequel.rows[row])) >= 0]
-    spans = of(listing.evidence, row)
+    spans = (not listing.evidence and joined_spans(listing.timed_filters[:1], row)) or of(listing.evidence, row)
     duration = float(snapshot.end[snapshot.rows_of[int(snapshot.file[row])][-1]])
     spans = [spans[0].covering(later)] if later else spans
     # Subtitles may run on past the end of their recording, and then keep their own times.

@@ -4,6 +4,7 @@ import numpy as np
 
 from hybrid.modalities.picture.embeddings import embeddings
 from hybrid.scoring.frames import Arrays, FrameTable
+from hybrid.scoring.snapshot import ranges
 from hybrid.scoring.stored_frames import StoredFrames
 from indexes import sketch
 from indexes.ranking import leaders
@@ -67,8 +68,7 @@ def _in_context(frames: FrameTable, queries: np.ndarray, rows: np.ndarray | None
     if rows is not None:
         # A frame with no vector has no context, and stands for itself.
         firsts, lasts = np.where(lasts > 0, firsts, rows), np.maximum(lasts, rows + 1)
-        counts = lasts - firsts
-        needed = np.unique(np.repeat(firsts - counts.cumsum() + counts, counts) + np.arange(counts.sum()))
+        needed = np.unique(ranges(firsts, lasts))
         firsts, lasts = needed.searchsorted(firsts), needed.searchsorted(lasts)
     near = embeddings(frames).table.products(queries, needed, exact=exact)
     totals = np.zeros((len(near) + 1, len(queries)))

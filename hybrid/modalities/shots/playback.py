@@ -7,8 +7,11 @@ from contextlib import ExitStack, closing
 from functools import partial
 from itertools import islice
 
+import numpy as np
+
 from hybrid.media.container import Media
 from hybrid.media.decoding import timed_frames
+from hybrid.media.frames import TINY
 from hybrid.media.hardware import chip_for
 from hybrid.media.keyframes import SMOOTHED_BY_SCALING, KeyframeDecoder
 from hybrid.media.pictures import Viewer
@@ -44,6 +47,9 @@ class Playback:
 
     def close(self) -> None:
         self._stack.close()
+
+    def tiny(self, sight: Sight) -> np.ndarray:
+        return self.viewer.tiny(sight.frame, *TINY) if sight.tiny is None else sight.tiny
 
     def sights(self, first: float = 0.0) -> Iterator[Sight]:
         """From a frame at or before the time `first`."""

@@ -10,7 +10,7 @@ from itertools import takewhile
 from hybrid.base.errors import MediaError
 from hybrid.base.records import Problem
 from hybrid.media.container import Media
-from hybrid.media.frames import TINY, Frame, frames_at, working_picture
+from hybrid.media.frames import Frame, frames_at, working_picture
 from hybrid.media.pictures import Viewer
 from hybrid.modalities.shots.detector import Boundary, BoundarySource, GivenBoundaries, ShotDetector
 from hybrid.modalities.shots.playback import Playback
@@ -52,13 +52,17 @@ class Scan:
         with closing(Playback(work, every_frame=self._every_frame)) as playback:
             media, viewer, marked_at, marked_when = playback.media, playback.viewer, first, time.monotonic()
             media.damage = damage
-            for start, end, frame, tiny, then_jumps in takewhile(lambda one: one.start <= last, playback.sights(first)):
+            for sight in takewhile(lambda one: one.start <= last, playback.sights(first)):
+                start, end, frame, _, then_jumps = sight
                 if (work.clip and end <= first) or start <= fed + 1e-6:
                     continue
                 if work.clip and not self.end:
                     self._opening.append(Boundary(start, "start", start, start))
                 self.end, fed = end, start
-                tiny = viewer.tiny(frame, *TINY) if tiny is None else tiny
+                tiny = playback.tiny(sight)
+                for follower in work.followers:
+                    if follower.wants(start):
+                        follower.feed(start, tiny, frame)
                 self._keep(viewer, self._sampler.feed(start, frame, tiny, then_jumps=then_jumps))
                 work.advance(start / (work.info.duration or 1e9))
                 if start > marked_at + _BOOKMARK_AFTER and time.monotonic() > marked_when + _BOOKMARK_SECONDS:

@@ -11,7 +11,9 @@ from hybrid.search.channels.theme import THEME
 
 _OF_MODALITIES = [channel for modality in MODALITIES for channel in modality.channels()]
 _FUSED = [channel for channel in _OF_MODALITIES if channel.takes == "text" and channel.side]
-CHANNELS = {one.name: one for one in (plain_channel(_FUSED), *_OF_MODALITIES, CONCEPT, LIKE, THEME, *FILTERS)}
+CHANNELS = {
+    one.name: one for one in (plain_channel(_FUSED, _OF_MODALITIES), *_OF_MODALITIES, CONCEPT, LIKE, THEME, *FILTERS)
+}
 
 
 def channel_named(name: str) -> Channel:

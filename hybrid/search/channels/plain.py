@@ -14,6 +14,7 @@ from hybrid.scoring.calibration import WEIGHINGS, chance_of_talk
 from hybrid.scoring.channel import MATCH, Channel, Evidence, Scoring, Span
 from hybrid.scoring.snapshot import Snapshot
 from hybrid.search.channels.file_names import named_files
+from hybrid.search.channels.mentions import evidence_for, mentions_in
 from hybrid.search.channels.place import named_places
 from hybrid.search.spans import joined_spans
 from hybrid.syntax.tree import PLAIN, Term
@@ -21,12 +22,21 @@ from hybrid.syntax.tree import PLAIN, Term
 _MOST_DOUBT = -8.0  # log-odds, set by hand
 
 
-def _score(channels: Sequence[Channel], scoring: Scoring, term: Term) -> Evidence:
+def _score(channels: Sequence[Channel], naming: Sequence[Channel], scoring: Scoring, term: Term) -> Evidence:
     """The chance that at least one channel is right: no evidence costs nothing, and agreement lifts."""
     if places := named_places(scoring.snapshot, term.text):
         return Evidence(places.score, places.listed, places.matches, parts=[places], spans=places.spans)
-    parts = _weighed(_evidence_of_each(channels, scoring, term), scoring.snapshot.live)
+    mentions = [] if is_quoted(term.text) else list(mentions_in(naming, scoring, term.text))
+    pictorial = [channel for channel in channels if channel.side == "picture"]
+    is_of_the_camera = any(mention.is_about_the_picture for _, mention in mentions)
+    asked = [channel for channel in channels if not (is_of_the_camera and channel in pictorial)]
+    parts = _weighed(_evidence_of_each(asked, scoring, term), scoring.snapshot.live)
     parts += filter(None, [None if is_quoted(term.text) else named_files(scoring, term.text)])
+    for channel, mention in mentions:
+        of_the_rest = partial(
+            _score, pictorial if mention.is_about_the_picture else channels, (), replace(scoring, only_leaders=False)
+        )
+        parts.append(evidence_for(channel, mention, scoring, of_the_rest))
     fused, best = np.zeros((2, scoring.snapshot.size), np.float32)
     listed = np.zeros(scoring.snapshot.size, bool)
     for part in (part for part in parts if part.access != "no data"):
@@ -48,7 +58,13 @@ def _score(channels: Sequence[Channel], scoring: Scoring, term: Term) -> Evidenc
 def _evidence_of_each(channels: Sequence[Channel], scoring: Scoring, term: Term) -> list[Evidence]:
     # A channel is weighed by its best shot in the whole library, which must not depend on the stages before.
     everywhere, wording = (
-        Scoring(scoring.snapshot, scoring.snapshot.live, scoring.exact, only_leaders=scoring.only_leaders),
+        Scoring(
+            scoring.snapshot,
+            scoring.snapshot.live,
+            scoring.exact,
+            only_leaders=scoring.only_leaders,
+            words=scoring.words,
+        ),
         wording_of(scoring.snapshot, term.text),
     )
 
@@ -94,10 +110,14 @@ def _best_of_each_side(parts: Sequence[Evidence], row: int) -> list[Evidence]:
     return list({part.channel and part.channel.side: part for part in ranked}.values())
 
 
-def plain_channel(channels: Sequence[Channel]) -> Channel:
+def plain_channel(channels: Sequence[Channel], naming: Sequence[Channel]) -> Channel:
+    """`channels` take any text, and those that are `naming` only the names that they know."""
+
     def expect(snapshot: Snapshot, texts: Sequence[str]) -> None:
         for channel in channels:
             if channel.expect:
                 channel.expect(snapshot, texts)
 
-    return Channel(PLAIN, "what is said, seen or written on the screen", partial(_score, channels), expect=expect)
+    return Channel(
+        PLAIN, "what is said, seen or written on the screen", partial(_score, channels, naming), expect=expect
+    )
