@@ -14,4 +14,5 @@ MODALITIES = Modalities(
     "hybrid.modalities.screen_text:ScreenText",
     "hybrid.modalities.screen_text:OtherAlphabets",
     "hybrid.modalities.descriptors:Descriptors",
+    "hybrid.modalities.camera:Camera",
 )
