@@ -15,4 +15,5 @@ MODALITIES = Modalities(
     "hybrid.modalities.screen_text:OtherAlphabets",
     "hybrid.modalities.descriptors:Descriptors",
     "hybrid.modalities.camera:Camera",
+    "hybrid.modalities.faces:Faces",
 )
