@@ -15,7 +15,9 @@ lazy from hybrid.api.background import BackgroundIndexer
 lazy from hybrid.api.library import Library
 lazy from hybrid.api.machine import fetch_models, machine_facts, model_states
 lazy from hybrid.api.overview import Entry
+lazy from hybrid.api.people import Face, Person
 lazy from hybrid.api.settings import OPTIONS, Settings
+lazy from hybrid.api.speakers import Speaker
 lazy from hybrid.base.bugs import BugError
 lazy from hybrid.base.errors import HybridError, MediaError, QueryError, UsageError, suggestion
 lazy from hybrid.base.places import given_path, settings_path
@@ -63,6 +65,7 @@ __all__ = [
     "Correction",
     "Entry",
     "Example",
+    "Face",
     "File",
     "FolderWatch",
     "Group",
@@ -72,6 +75,7 @@ __all__ = [
     "Label",
     "Library",
     "MediaError",
+    "Person",
     "Progress",
     "Query",
     "QueryError",
@@ -80,6 +84,7 @@ __all__ = [
     "Results",
     "Settings",
     "Shot",
+    "Speaker",
     "Stage",
     "Term",
     "Transcript",

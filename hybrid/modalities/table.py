@@ -16,4 +16,5 @@ MODALITIES = Modalities(
     "hybrid.modalities.descriptors:Descriptors",
     "hybrid.modalities.camera:Camera",
     "hybrid.modalities.faces:Faces",
+    "hybrid.modalities.voices:Speakers",
 )

@@ -51,9 +51,11 @@ class Speech(Modality):
         names = [name for *_, name in self.models(work.options, work.models.runtime.device)]
         options = SpeechOptions(work.options["asr"], named_language(work.options), work.options["audio_track"], *names)
         subtitles, bookmark = read_transcripts(work, "subtitles"), work.bookmark[0] if work.bookmark else None
+        titles = {0 if one.is_default else one.number: one.title for one in work.sound_tracks() if one.title}
         for heard in listen(work.sound_tracks(), subtitles, options, work.models, work.advance, bookmark):
             yield from heard.problems
             if heard.transcripts or heard.translations:
-                yield stretch_of(heard.transcripts, heard.translations)
+                stretch = stretch_of(heard.transcripts, heard.translations)
+                yield stretch._replace(facts=stretch.facts | {"titles": titles}) if len(titles) > 1 else stretch
             if heard.bookmark:
                 yield Bookmark(heard.bookmark)

@@ -12,10 +12,12 @@ from hybrid.pipeline.modality import Inputs, Likeness, Modality, NewColumns, Str
 from hybrid.pipeline.options import Option, Options
 lazy from hybrid.language.tables import word_table
 lazy from hybrid.language.tagger import tagged_lemmas
+lazy from hybrid.modalities.speaking import with_speakers
 lazy from hybrid.modalities.words.columns import word_columns
 lazy from hybrid.modalities.words.corrections import corrected
 lazy from hybrid.modalities.words.likeness import wording_likeness
 lazy from hybrid.modalities.words.said import SAID
+lazy from hybrid.modalities.words.speaker import SPEAKER
 lazy from hybrid.modalities.words.vocabulary import extend_vocabulary
 lazy from hybrid.models.loaded import LoadedModels
 lazy from hybrid.pipeline.findings import Findings
@@ -32,11 +34,11 @@ def _share(overlap: float) -> float:
 
 
 def final_transcripts(findings: Findings) -> list[Transcript]:
-    """With a tagger's lemmas, if there are any, and with corrections."""
+    """With a tagger's lemmas, if there are any, with corrections, and with who speaks."""
     transcripts, corrections = merged_transcripts(findings), findings.corrections
     for lemmas, _ in findings.read("words"):
         transcripts = [dataclasses.replace(one, lemmas=own) for one, own in zip(transcripts, lemmas, strict=True)]
-    return [corrected(one, corrections)[0] for one in transcripts]
+    return with_speakers(findings, [corrected(one, corrections)[0] for one in transcripts])
 
 
 class Words(Modality):
@@ -90,4 +92,4 @@ class Words(Modality):
         return wording_likeness(first.words, second.words) if first and second else None
 
     def channels(self) -> list[Channel]:
-        return [SAID]
+        return [SAID, SPEAKER]

@@ -9,6 +9,7 @@ from hybrid.base.records import Transcript
 from hybrid.language.sentences import sentences, with_breath
 from hybrid.language.tokens import forms_of, key_of, tokenise
 from hybrid.language.windows import windows
+from hybrid.modalities.words.speaker import turn_columns
 from hybrid.pipeline.modality import NewColumns, RowsOf
 from hybrid.pipeline.options import Options
 from hybrid.pipeline.timeline import Timeline
@@ -19,7 +20,12 @@ def word_columns(transcripts: Sequence[Transcript], timeline: Timeline, options:
     """Each transcript is a run of its own, so that no phrase or window mixes two."""
     before = Counter[str]()
     for transcript in transcripts:
-        columns = {**_shown(transcript), **_searched(transcript, timeline, options), **_lemmas(transcript)}
+        columns = {
+            **_shown(transcript),
+            **_searched(transcript, timeline, options),
+            **_lemmas(transcript),
+            **turn_columns(transcript, timeline),
+        }
         yield {
             name: values._replace(rows=values.rows + before[values.column]) if isinstance(values, RowsOf) else values
             for name, values in columns.items()

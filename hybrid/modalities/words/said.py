@@ -46,7 +46,7 @@ class _Search:
     def __init__(self, scoring: Scoring, term: Term) -> None:
         self._snapshot, self._index = scoring.snapshot, speech_index(scoring.snapshot)
         self._is_forgiving = choice(term, "words", ("near", "exact")) == "near"
-        self._by_reference = scoring.exact
+        self._by_reference, self._words = scoring.exact, scoring.words
         self.scores, self.okapi = np.zeros((2, scoring.snapshot.size), np.float32)
         self._terms, self._stand_ins, self._wanted = list[Occurrences](), list[StandIn](), set[tuple[str, str]]()
         self._phrases, self._together = list[Sayings](), list[Sayings]()
@@ -73,7 +73,7 @@ class _Search:
         own = self._by_terms(sought, NEAR_TOKENS + len(tokens)) if sought else np.zeros_like(self.scores)
         phrase = index.tokens(quoted, language) if quoted else tokens
         if len(phrase) > 1 or (phrase and (quoted or not sought)):
-            starts = index.phrase(phrase, language)
+            starts = self._counted(index.phrase(phrase, language))
             self._phrases.append(Sayings(starts, starts + len(phrase) - 1))
             self._is_quotation |= len(phrase) >= _LEAST_QUOTATION
             with_phrase = own[index.shot[starts]]
@@ -81,15 +81,21 @@ class _Search:
             own[index.shot[starts]] = _PHRASE_FLOOR + (1 - _PHRASE_FLOOR) * with_phrase
         return own
 
+    def _counted(self, places: np.ndarray) -> np.ndarray:
+        return places if self._words is None else places[self._words[self._snapshot.columns["token.word"][places]]]
+
     def _by_terms(self, sought: list[Sought], reach: int) -> np.ndarray:
         snapshot, keys = self._snapshot, [term.key for term in sought]
         doubtful = {term.key: term.doubtful for term in sought if term.stand_ins}
         windows, weights = self._index.okapi.scores(keys, doubtful)
         if self._by_reference and not doubtful:
             windows = self._index.okapi.reference_scores(keys)
-        terms = [Occurrences(term.places(), weight) for term, weight in zip(sought, weights, strict=True)]
+        terms = [
+            Occurrences(self._counted(term.places()), weight) for term, weight in zip(sought, weights, strict=True)
+        ]
         sure = [
-            Occurrences(term.places(term.matches_from), weight) for term, weight in zip(sought, weights, strict=True)
+            Occurrences(self._counted(term.places(term.matches_from)), weight)
+            for term, weight in zip(sought, weights, strict=True)
         ]
         self._terms += terms
         self._stand_ins += [one for term in sought for one in term.stand_ins]
