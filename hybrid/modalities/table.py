@@ -17,4 +17,5 @@ MODALITIES = Modalities(
     "hybrid.modalities.camera:Camera",
     "hybrid.modalities.faces:Faces",
     "hybrid.modalities.voices:Speakers",
+    "hybrid.modalities.sounds:Sounds",
 )

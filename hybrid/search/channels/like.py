@@ -1,17 +1,22 @@
 """`like:` model vectors (Natsev et al. 2004, section 4.1)."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from hybrid.base.errors import QueryError, UsageError, suggestion
 from hybrid.concepts.neighbours import graph_proposals
 from hybrid.concepts.space import SELECTIONS, Basis, model_space
+from hybrid.modalities.sounds.earshots import likeness_of_sounds
 from hybrid.scoring.by_frame import candidate_frames
 from hybrid.scoring.channel import Channel, Evidence, Scoring, choice, nothing, number
-from hybrid.scoring.examples import OPTIONS, example_frames, from_cosines, matched
+from hybrid.scoring.examples import OPTIONS, example_frames, example_rows, from_cosines, matched
 from hybrid.scoring.snapshot import Snapshot
+from hybrid.search.gaps import is_off, require_switched_on
 from hybrid.syntax.tree import Term
 
-_OWN_OPTIONS = (*OPTIONS, "min", "models", "select", "size", "validity", "decorrelate", "metric", "by")
+_OWN_OPTIONS = (*OPTIONS, "min", "models", "select", "size", "validity", "decorrelate", "metric", "by", "sounds")
+_SHARE_OF_SOUNDS = 0.3  # a choice
 
 
 def _basis(snapshot: Snapshot, term: Term) -> Basis:
@@ -34,6 +39,22 @@ def _basis(snapshot: Snapshot, term: Term) -> Basis:
 
 
 def score(scoring: Scoring, term: Term) -> Evidence:
+    """Where the library has sounds, their classes are a second part of the model vector."""
+    snapshot = scoring.snapshot
+    share = number(term, "sounds", 0 if is_off(snapshot, "sounds") else _SHARE_OF_SOUNDS, most=1)
+    if share:
+        require_switched_on(snapshot, "sounds")
+    examples = [] if not share or choice(term, "by", ("example", "text")) == "text" else term.examples
+    shots = [rows for example in examples if (rows := example_rows(snapshot, example))]
+    if (heard := likeness_of_sounds(snapshot, shots)) is None:
+        return _by_sight(scoring, term)
+    if share == 1 or all(snapshot.key[rows[0]] < 0 for rows in shots):
+        return Evidence(np.nan_to_num(heard), reads=("sounds",))
+    seen = _by_sight(replace(scoring, depth=None), term)
+    return replace(seen, score=np.where(np.isnan(heard), seen.score, seen.score + share * (heard - seen.score)))
+
+
+def _by_sight(scoring: Scoring, term: Term) -> Evidence:
     snapshot = scoring.snapshot
     space = model_space(snapshot, _basis(snapshot, term))
     covered = space.covers(snapshot.frames)

@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+
+import hybrid
+from hybrid.modalities.sounds.vocabulary import classes_named
+from tests.made import SOUND_RATE, scenery, scores, sound_of, write_video
+
+CLASSES = ["Dog", "Bark", "Car", "Alarm", "Car alarm", "Cattle, bovinae", "Moo", "Typing", "Police car (siren)"]
+
+
+@pytest.mark.parametrize(
+    ("text", "named", "unknown"),
+    [
+        ("a dog barking", ["Bark", "Dog"], []),
+        ("the sound of car alarms", ["Car alarm"], []),
+        ("cows mooing", ["Cattle, bovinae", "Moo"], []),
+        ("someone types", ["Typing"], []),
+        ("police", ["Police car (siren)"], []),
+        ("a red car", ["Car"], ["red"]),
+        ("a unicorn", [], ["unicorn"]),
+    ],
+)
+def test_words_are_mapped_onto_classes(text, named, unknown):
+    found = classes_named(text, CLASSES)
+    assert (sorted(CLASSES[at] for group in found.groups for at in group), found.unknown) == (named, unknown)
+
+
+@pytest.fixture
+def heard(tmp_path, media, data, model_copies):
+    """Three films of one picture: a dog and then a trumpet, a trumpet, and a siren."""
+    dog, trumpet, siren = (sound_of(data / f"sounds/clip{number}.opus", 0, 4) for number in (0, 22, 16))
+    gap = np.zeros(3 * SOUND_RATE, np.float32)
+    for name, parts in (("a", [gap, dog, gap, trumpet, gap]), ("b", [trumpet]), ("c", [siren])):
+        sound = np.concatenate(parts)
+        write_video(media / f"{name}.mp4", [scenery(1)] * (25 * len(sound) // SOUND_RATE), sounds=[sound])
+    with hybrid.Library(
+        tmp_path / "library", skip="speech,ocr,meaning", sound_model=model_copies / "sounds"
+    ) as library:
+        assert not library.index(media, with_="sounds").partial
+        yield library
+
+
+def test_the_hit_is_the_stretch_in_which_it_is_heard(heard):
+    for query in ('sound:"a dog barking"', "a dog barking"):
+        [hit] = [hit for hit in heard.search(query) if hit.match]
+        assert (hit.file, hit.start, hit.end) == pytest.approx((1, 3, 3.9), abs=0.5)
+    [hit] = [hit for hit in heard.search("sound:trumpet file:a.mp4") if hit.match]
+    assert (hit.start, hit.end) == pytest.approx((6.9, 10.9), abs=0.7)
+    assert "applause" in heard.completions()["sound"]
+    assert "purple" in heard.query('sound:"a purple trumpet"').notes[0]
+    with pytest.raises(hybrid.QueryError, match="not known"):
+        heard.search("sound:unicorn")
+
+
+def test_a_sound_is_taught_and_like_hears(heard):
+    heard.sounds.teach("Fanfare", ["b.mp4@0-2"])
+    assert {hit.file for hit in heard.search("sound:fanfare") if hit.match} == {1, 2}
+    with pytest.raises(hybrid.UsageError, match="Nothing was heard"):
+        heard.sounds.teach("hush", ["a.mp4@0.5-1.5"])
+    heard.sounds.forget("fanfare")
+    assert "Fanfare" not in heard.sounds.all()
+
+    by_ear, by_eye = scores(heard, "like:shot2_1"), scores(heard, "like[sounds=0]:shot2_1")
+    assert by_eye["shot1_1"] == pytest.approx(by_eye["shot3_1"], abs=0.02)
+    assert by_ear["shot2_1"] > by_ear["shot1_1"] > by_ear["shot3_1"] + 0.04
