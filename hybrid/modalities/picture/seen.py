@@ -9,10 +9,11 @@ from hybrid.lexicon.directions import sigmoid
 from hybrid.modalities.picture.embeddings import Embeddings, embeddings
 from hybrid.modalities.picture.leaving_out import description_in, unwanted_odds
 from hybrid.modalities.picture.margins import leading_margins, margins, own_margins
+from hybrid.modalities.picture.where import PLACES, placed
 from hybrid.modalities.words.respelling import mended
 from hybrid.scoring import calibration
 from hybrid.scoring.by_frame import by_best_frame, candidate_frames
-from hybrid.scoring.channel import Channel, Evidence, Judged, Scoring, Signs, nothing
+from hybrid.scoring.channel import Channel, Evidence, Judged, Scoring, Signs, choice, nothing
 from hybrid.scoring.regression import pull_of_keyframes
 from hybrid.scoring.snapshot import Snapshot
 from hybrid.syntax.tree import Term
@@ -65,7 +66,8 @@ def score(scoring: Scoring, term: Term) -> Evidence:
     evidence.score = sigmoid(odds)
     evidence.score *= is_seen
     evidence.readings = (*readings, *[str(description)] * bool(description.unwanted))
-    return evidence
+    place = choice(term, "at", ("anywhere", *PLACES))
+    return placed(scoring, evidence, query, place) if place in PLACES else evidence
 
 
 def _visibility(pictures: Embeddings, query: np.ndarray) -> float:
@@ -91,6 +93,7 @@ SEEN = Channel(
     "what the picture shows",
     score,
     side="picture",
+    options=("at",),
     reads=("picture",),
     feedback=feedback,
     expect=expect,
