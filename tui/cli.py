@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import hybrid
-from tui.commands import baskets, concepts, evaluating, exporting, indexing, searching, upkeep
+from tui.commands import baskets, concepts, evaluating, exporting, indexing, people, searching, sounds, speakers, upkeep
 from tui.output import say, show_error
 
 app = typer.Typer(
@@ -29,8 +29,9 @@ for command in (
     indexing.corrections,
 ):
     app.command()(command)
-app.add_typer(baskets.app, name="basket")
-app.add_typer(concepts.app, name="concepts")
+_GROUPS = {"basket": baskets, "concepts": concepts, "people": people, "speakers": speakers, "sounds": sounds}
+for name, module in _GROUPS.items():
+    app.add_typer(module.app, name=name)
 app.command()(concepts.clusters)
 app.command()(evaluating.run)
 app.command("eval")(evaluating.evaluate)
@@ -42,13 +43,13 @@ for command in (
     upkeep.check,
     upkeep.backup,
     upkeep.remove,
+    upkeep.erase,
     upkeep.models,
     upkeep.doctor,
     searching.screen,
 ):
     app.command()(command)
 
-_GROUPS = ("basket", "concepts")
 COMMANDS = (*_GROUPS, *(info.name or getattr(info.callback, "__name__", "") for info in app.registered_commands))
 _OWN_OPTIONS = ("-h", "--help", "--version", "--install-completion", "--show-completion")
 

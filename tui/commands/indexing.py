@@ -25,6 +25,9 @@ def index(
     no_exclude: Annotated[bool, Option("--no-exclude", help="Forget the globs of earlier runs.")] = False,
     again: Annotated[str, Option(metavar="PARTS", help="Make these parts anew, such as speech or ocr.")] = "",
     quick: Annotated[bool, Option("--quick", help="Stop after a first look: names, subtitles, a few frames.")] = False,
+    with_: Annotated[
+        str, Option("--with", metavar="PARTS", help="Also find any of faces,speakers,sounds, now and in later runs.")
+    ] = "",
     watch: Annotated[bool, Option("--watch", help="Then go on taking up files that arrive or change.")] = False,
     output: Format = "table",
 ) -> None:
@@ -32,7 +35,12 @@ def index(
     if exclude and no_exclude:
         raise hybrid.UsageError("Give --exclude or --no-exclude, not both.")
     first_run = partial(
-        library.index, paths or None, exclude=[] if no_exclude else exclude or None, again=again, quick=quick
+        library.index,
+        paths or None,
+        exclude=[] if no_exclude else exclude or None,
+        again=again,
+        quick=quick,
+        with_=with_,
     )
     if not watch:
         if not _tell_of(first_run(), output):

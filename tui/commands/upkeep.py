@@ -94,6 +94,15 @@ def backup(library: OpenLibrary, file: str, force: Force = False) -> None:
     say(f"Backed up to {file}.")
 
 
+@with_library()
+def erase(library: OpenLibrary, parts: Annotated[str, Argument(help="Any of faces,speakers,sounds.")]) -> None:
+    """Switch faces, speakers or sounds off, and remove what they found from the library for good.
+
+    Names that people gave are kept. Backups that were made before still hold what was erased.
+    """
+    say(f"Erased {parts} from {plural(library.erase(parts), 'file')}.")
+
+
 @with_library(*_MODEL_SETTINGS, "device", "language", "skip")
 def models(
     library: OpenLibrary,
