@@ -49,6 +49,7 @@ ACTIONS: dict[str, list[Action]] = {
         Action("K", "collect_in", "Keep it in another basket, and go on with that one"),
         Action("T", "trim", "Trim it, and keep it", "Trim"),
         Action("Y", "quote", "Copy its words, with the file and the time", "Quote", spare=True),
+        Action("H", "teach_sound", "Teach a sound, with it as an example"),
     ],
     "Search": [
         Action("slash", "edit_query", "Edit the query", "Query"),
@@ -62,6 +63,7 @@ ACTIONS: dict[str, list[Action]] = {
         Action(
             "m", "refine('like')", "A new search for the things in it, however they look", "Same things", spare=True
         ),
+        Action("f", "same_face", "A new search for the person in it"),
         Action("s", "focus_stages", "Go to the stages, to edit them", "Stages", spare=True),
         Action("L", "as_typed", "Take the words as they were typed, not as they were read"),
         Action("a", "add_stage", "Add a stage"),
@@ -81,6 +83,7 @@ ACTIONS: dict[str, list[Action]] = {
         Action("o", "open", "Open a saved search"),
         Action("c", "compare", "Compare ASR, CBR, MBR, visual and hybrid"),
         Action("k", "themes", "Browse the collection's themes"),
+        Action("F", "people", "Browse and name the people who are seen"),
         Action("n", "annotate", "Teach a concept by labelling shots"),
         Action("i", "library", "List the recordings, and add more", "Library", spare=True),
         Action("t", "topics", "Load a topic file to judge, or close it"),
@@ -131,6 +134,7 @@ ACTIONS: dict[str, list[Action]] = {
         Action("comma", "shot(-1)", "The shot before"),
         Action("g", "go", "Go to a time", "Go to", spare=True),
         Action("w", "correct", "Correct this word, or those selected", "Correct"),
+        Action("s", "name_speaker", "Name who speaks here, and find the voice elsewhere", "Speaker", spare=True),
         Action("e", "export", "Export what is selected, or else this sentence", "Export", spare=True),
         Action("B", "basket", "Open the basket", "Basket", spare=True),
         Action("tab", "app.focus_next", "Go between the words and the shots"),
@@ -169,6 +173,14 @@ ACTIONS: dict[str, list[Action]] = {
         Action("a", "again", "Find the themes anew", "Again"),
         Action("e", "save_map", "Save the map as an image", "Save map"),
     ],
+    "People": [
+        Action("n", "name", "Name this person", "Name"),
+        Action("m", "merge", "Merge this group with the next one on which it is pressed", "Merge"),
+        Action("space", "mark", "Mark a face that does not belong", "Mark"),
+        Action("x", "split", "Split off the marked faces, or else this one", "Split"),
+        Action("s", "take", "Search for this person", "Search"),
+    ],
+    "Choosing a face": [Action("enter", "take", "Search for this person", "Search")],
     "Corrections": [
         Action("u,delete", "undo", "Undo the selected correction", "Undo"),
         Action("U", "redo", "Make the last undone one again", "Redo"),
@@ -176,6 +188,7 @@ ACTIONS: dict[str, list[Action]] = {
     "Library": [
         Action("enter", "read", "Read the recording", "Read"),
         Action("a", "add", "Index a folder or a file", "Add recordings"),
+        Action("w", "switch_on", "Also find faces, speakers or sounds", "Find more"),
         Action("slash", "narrow", "List only recordings with some name or state", "Filter"),
     ],
     "Frames": [

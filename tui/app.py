@@ -155,9 +155,14 @@ class HybridApp(App[None]):
         indexer = self._start(paths, None)
         threading.Thread(target=self._follow, args=[indexer, ", ".join(paths)], daemon=True).start()
 
-    def _start(self, paths: Sequence[str] | None, only: set[str] | None) -> hybrid.BackgroundIndexer:
+    def switch_on(self, part: str) -> None:
+        threading.Thread(target=self._follow, args=[self._start(None, None, [part]), part], daemon=True).start()
+
+    def _start(
+        self, paths: Sequence[str] | None, only: set[str] | None, with_: Sequence[str] = ()
+    ) -> hybrid.BackgroundIndexer:
         self._indexers.append(
-            indexer := hybrid.BackgroundIndexer(self.library.path, paths, self.library.settings, only)
+            indexer := hybrid.BackgroundIndexer(self.library.path, paths, self.library.settings, only, with_)
         )
         self._report(hybrid.Progress("Indexing"))
         return indexer

@@ -20,16 +20,19 @@ class Completion(NamedTuple):
     hint: str = ""
 
 
-def completions(before: str, concepts: Mapping[str, str], files: Iterable[str]) -> list[Completion]:
-    return list(islice(_candidates(before, concepts, files), _MOST))
+def completions(before: str, values: Mapping[str, Mapping[str, str]], files: Iterable[str]) -> list[Completion]:
+    return list(islice(_candidates(before, values, files), _MOST))
 
 
-def _candidates(before: str, concepts: Mapping[str, str], files: Iterable[str]) -> Iterator[Completion]:
+def _candidates(before: str, values: Mapping[str, Mapping[str, str]], files: Iterable[str]) -> Iterator[Completion]:
     if (value := _VALUE.search(before[-500:])) and value[1] in hybrid.CHANNELS:
         field, typed = value[1], value[2].removeprefix('"')
-        if field == "concept" and typed not in concepts:
-            names = sorted((name for name in concepts if typed.lower() in name), key=lambda n: not n.startswith(typed))
-            yield from (Completion(name + " ", len(value[2]), concepts[name]) for name in names)
+        if (known := values.get(field)) and typed not in known:
+            names = sorted(
+                (one for one in known if typed.lower() in one.lower()),
+                key=lambda n: not n.lower().startswith(typed.lower()),
+            )
+            yield from (Completion(_value(name), len(value[2]), known[name]) for name in names)
         elif field == "file":
             yield from (Completion(_value(name), len(value[2])) for name in files if typed.lower() in name.lower())
         elif hybrid.CHANNELS[field].takes == "examples":

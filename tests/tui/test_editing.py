@@ -38,7 +38,7 @@ def test_completions(tmp_path, monkeypatch, typed, completed):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "my folder").mkdir()
     (tmp_path / "my folder/a.jpg").touch()
-    first = completions(typed, {"desk": "", "sky": ""}, ["my talk.mp4"])[0]
+    first = completions(typed, {"concept": {"desk": "", "sky": ""}}, ["my talk.mp4"])[0]
     assert typed[: len(typed) - first.replaces] + first.text == completed
 
 

@@ -176,6 +176,7 @@ class Searcher:
         """What the query line completes from."""
         library, line = self._library, self._editor.line
         line.files = await self._engine(lambda: sorted({file_name(file.paths[0]) for file in library.files()}))
+        line.values = await self._engine(library.completions)
         line.concepts = await self._engine(lambda: {one["name"]: one["description"] for one in library.concepts.all()})
         await self._take_stock()
 

@@ -10,10 +10,16 @@ import hybrid
 from tui.output import holdings_in_words, size
 from tui.page import Page
 from tui.widgets.card import plain
-from tui.widgets.dialogs import Ask, PathSuggester
+from tui.widgets.dialogs import Ask, Choose, PathSuggester
 from tui.widgets.key_bar import KeyBar
 from tui.widgets.recording_list import RecordingList, remarks
 from tui.widgets.status_line import StatusLine
+
+_FINDS = {
+    "faces": "the same person elsewhere, and people by name",
+    "speakers": "who says what",
+    "sounds": "applause, a dog, a siren and some 500 more",
+}
 
 
 class LibraryScreen(Page[None], places=("Library", "Other screens")):
@@ -81,6 +87,20 @@ class LibraryScreen(Page[None], places=("Library", "Other screens")):
             if answers := await self.app.push_screen_wait(asking):
                 self._wanted = answers[0]
                 self._show()
+
+        self.attempt(ask())
+
+    def action_switch_on(self) -> None:
+        async def ask() -> None:
+            off = {
+                name: _FINDS.get(name, "")
+                for name, is_on in (await self.engine(self.library.switches)).items()
+                if not is_on
+            }
+            if not off:
+                raise hybrid.UsageError("Faces, speakers and sounds are all on. `hybrid erase` switches them off.")
+            if name := await self.app.push_screen_wait(Choose("Also find, in every recording", off)):
+                self.hub.switch_on(name)
 
         self.attempt(ask())
 

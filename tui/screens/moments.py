@@ -6,6 +6,7 @@ import hybrid
 from tui.basket import Moment
 from tui.page import Page
 from tui.parts.baskets import choose_basket
+from tui.parts.naming import teach_sound
 from tui.screens.playing import play
 from tui.widgets.gallery import Gallery
 lazy from hybrid import Hit
@@ -84,6 +85,10 @@ class MomentsPage[T](Page[T]):
 
         if moment := self.moment:
             self.attempt(copy(moment))
+
+    def action_teach_sound(self) -> None:
+        if moment := self.moment:
+            self.attempt(teach_sound(self, moment))
 
     def action_basket(self) -> None:
         self.hub.open_basket()

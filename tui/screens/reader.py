@@ -10,6 +10,7 @@ import hybrid
 from tui.basket import Moment
 from tui.output import file_name, plural, span
 from tui.parts.correcting import correct
+from tui.parts.naming import name_speaker
 from tui.parts.saving import export
 from tui.screens.moments import MomentsPage
 from tui.screens.playing import play
@@ -139,7 +140,7 @@ class ReaderScreen(MomentsPage[None], places=("Reader", "A moment", "Other scree
         super().basket_changed()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "read" and (self._text.display or action not in ("find", "select", "correct"))
+        return action != "read" and (self._text.display or action not in ("find", "select", "correct", "name_speaker"))
 
     def action_back(self) -> None:
         if self._text.selection:
@@ -204,6 +205,15 @@ class ReaderScreen(MomentsPage[None], places=("Reader", "A moment", "Other scree
 
         if (text := self._text).reading.words:
             self.attempt(ask(text.reading, text.selection or range(text.cursor, text.cursor + 1)))
+
+    def action_name_speaker(self) -> None:
+        async def ask(word: hybrid.Word) -> None:
+            if await name_speaker(self, self._number, word.speaker):
+                await self._load_words()
+                self.on_screen_resume()
+
+        if words := self._text.reading.words:
+            self.attempt(ask(words[self._text.cursor]))
 
     def action_export(self) -> None:
         if moment := self.moment:

@@ -25,7 +25,9 @@ lazy from hybrid import Hit
 lazy from tui.screens.annotate import AnnotateScreen
 lazy from tui.screens.compare import CompareScreen
 lazy from tui.screens.corrections import CorrectionsScreen
+lazy from tui.screens.face_picker import FacePicker
 lazy from tui.screens.library import LibraryScreen
+lazy from tui.screens.people import PeopleScreen
 lazy from tui.screens.themes import ThemesScreen
 
 
@@ -98,6 +100,25 @@ class SearchScreen(MomentsPage[None], places=("Judging", "A moment", "Search")):
         else:
             self.editor.adopt(pipeline.added(hybrid.Stage("new", hybrid.Term(way, (hybrid.Example(hit.shot),)))))
 
+    def action_same_face(self) -> None:
+        async def pick(hit: Hit) -> None:
+            if not (faces := await self.engine(self.library.people.faces_in, hit.shot)):
+                raise hybrid.UsageError("It shows no face that is large enough.")
+            if face := faces[0] if len(faces) == 1 else await self.app.push_screen_wait(FacePicker(faces)):
+                term = await self.engine(self.library.people.term_for, face)
+                self.editor.adopt(self.editor.pipeline.added(hybrid.Stage("new", term)))
+
+        if hit := self.hit:
+            self.attempt(pick(hit))
+
+    def action_people(self) -> None:
+        async def open_page() -> None:
+            if not (await self.engine(self.library.switches))["faces"]:
+                raise hybrid.UsageError("This library does not look for faces. On the library page (i), w adds them.")
+            self.app.push_screen(PeopleScreen(), self.search_for)
+
+        self.attempt(open_page())
+
     def action_view(self) -> None:
         self.hits.gallery.toggle_view()
         self.engine.write(self.library.notebook.prefer, "view", "list" * self.hits.gallery.has_class("list"))
@@ -141,7 +162,7 @@ class SearchScreen(MomentsPage[None], places=("Judging", "A moment", "Search")):
         text = " ".join(
             term.text
             for term in terms
-            if term.text and term.field != "cluster" and not hybrid.CHANNELS[term.field].is_filter
+            if term.text and term.field not in ("cluster", "sound") and not hybrid.CHANNELS[term.field].is_filter
         )
         examples = [example for term in hybrid.terms_of(query) for example in term.examples]
         return evaluation.Topic("", text, tuple(examples or ([hybrid.Example(self.hit.shot)] if self.hit else [])))

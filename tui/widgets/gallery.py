@@ -43,15 +43,23 @@ class Gallery(Widget, can_focus=True):
         """The selected hit was clicked twice."""
 
     def __init__(
-        self, library: hybrid.Library, engine: Engine, *, card_width: int = 0, named: bool = True, id: str | None = None
+        self,
+        library: hybrid.Library,
+        engine: Engine,
+        *,
+        card_width: int = 0,
+        named: bool = True,
+        shape: float = 9 / 16,
+        id: str | None = None,
     ):
+        """`shape` is its pictures' height over their width."""
         super().__init__(id=id)
         self._library, self._engine, self._card_width = library, engine, card_width
         self.pages = Pages.of([])
         self.cursor = 0
         self.badge: Callable[[Hit], Content] = lambda hit: Content()
         self.note: Callable[[Hit], str] = lambda hit: ""
-        self._named = named
+        self._named, self._shape = named, shape
         self._cards: list[Card] = []
         self._top, self._columns, self._rows = 0, 1, 1
         self._announced: Hit | None = None
@@ -134,7 +142,7 @@ class Gallery(Widget, can_focus=True):
             self._columns, card_height = 1, 4 if height < 30 else 6
         else:
             self._columns = max(width // (self._card_width or (26 if width < 100 else 31)), 1)
-            card_height = round((width // self._columns - 2) * 9 / 32) + (
+            card_height = round((width // self._columns - 2) * self._shape / 2) + (
                 2 if not self._named else 3 if height < 30 else 4
             )
         self._rows = max(round(height / card_height - 0.2), 1)

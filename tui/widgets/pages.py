@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import hybrid
 from tui.widgets.card import Tile
-from tui.widgets.picture import still_for
+from tui.widgets.picture import Still, still_for
 lazy from hybrid import Hit
 
 type Fetch = Callable[[int, int], Sequence[Hit]]
@@ -18,8 +18,10 @@ class Pages:
     the end has been read.
     """
 
-    def __init__(self, fetch: Fetch, total: int) -> None:
-        self._fetch, self.total = fetch, total
+    def __init__(
+        self, fetch: Fetch, total: int, picture: Callable[[hybrid.Library, Hit], Still | None] = still_for
+    ) -> None:
+        self._fetch, self.total, self._picture = fetch, total, picture
         self.tiles: dict[int, Tile] = {}
 
     @classmethod
@@ -43,7 +45,7 @@ class Pages:
         if first + len(hits) > self.total:
             self.total = first + len(hits) + _DRIFT
         near = {at: tile for at, tile in self.tiles.items() if abs(at - first) < _MOST_HELD / 2}
-        self.tiles = near | {at: Tile(hit, still_for(library, hit)) for at, hit in enumerate(hits, first)}
+        self.tiles = near | {at: Tile(hit, self._picture(library, hit)) for at, hit in enumerate(hits, first)}
         if len(hits) < count:
             # One hit may span several shots, and only reading on shows how many there are.
             self.total = first + len(hits) if hits or not first else self._end_before(first)

@@ -1,5 +1,6 @@
 """The line in which a query is typed, with highlighting, history and completion."""
 
+from collections.abc import Mapping
 from typing import ClassVar
 
 from rich.highlighter import Highlighter
@@ -53,6 +54,7 @@ class QueryLine(Input):
         self.mistake: hybrid.QueryError | None = None
         self.history: list[str] = []
         self.concepts: dict[str, str] = {}
+        self.values: Mapping[str, Mapping[str, str]] = {}
         self.files: list[str] = []
         self.suggestions: list[str] = []
         self._menu, self._offers, self._chosen, self._choosing = menu, list[Completion](), 0, False
@@ -76,7 +78,11 @@ class QueryLine(Input):
     def on_input_changed(self) -> None:
         typed = self.value != self._unasked and self.has_focus
         self._steps_back *= not typed
-        self._offer(completions(self.value[: self.cursor_position], self.concepts, self.files) if typed else [])
+        self._offer(
+            completions(self.value[: self.cursor_position], {**self.values, "concept": self.concepts}, self.files)
+            if typed
+            else []
+        )
 
     def on_blur(self) -> None:
         self._offer([])
