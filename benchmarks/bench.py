@@ -32,9 +32,14 @@ class Bench:
     data: Path
     work: Path
 
-    def library(self, name: str, *paths: Path, **options: object) -> hybrid.Library:
+    @property
+    def models(self) -> Path:
+        """Copies of the models for faces, speakers and sounds, in a folder for each."""
+        return self.data.parent / "models"
+
+    def library(self, name: str, *paths: Path, with_: str = "", **options: object) -> hybrid.Library:
         library = hybrid.Library(self.work / name, **options)
-        if failed := library.index(paths).failed:
+        if failed := library.index(paths, with_=with_).failed:
             raise RuntimeError(failed)
         return library
 

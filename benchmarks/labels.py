@@ -86,3 +86,24 @@ TOPICS = [
     ("asking whether someone is hurt or safe", (_DREAM, 51, 53), [(_DREAM, 12.9, 25.8), (_DREAM, 37, 63.3)]),
     ("choosing a license on a website", (_COMMONS, 108, 110), [(_COMMONS, 90.8, 117.9)]),
 ]
+
+# Shots of `footage/` and `shots/` that show one person's face, each by a time in it.
+SAME_PERSON = {
+    "an old statesman": [
+        ("news.mp4", 1.0),
+        ("news.mp4", 3.9),
+        ("news.mp4", 8.8),
+        ("news.mp4", 11.2),
+        ("news.mp4", 13.8),
+        ("news.mp4", 22.6),
+    ],
+    "a man at a lectern": [("news.mp4", 36.2), ("news.mp4", 44.2)],
+    "a man at a computer": [("w3c_keyboard.mp4", 5.8), ("w3c_keyboard.mp4", 11.7)],
+    "a sniper": [
+        ("tears_of_steel_battle.webm", 5.6),
+        ("tears_of_steel_battle.webm", 50.6),
+        ("tears_of_steel_battle.webm", 52.9),
+    ],
+    "a young man in a lab coat": [("tears_of_steel_battle.webm", 20.5), ("tears_of_steel_battle.webm", 36.8)],
+    "an animated girl": [("sintel_trailer.mp4", 14.5), ("sintel_trailer.mp4", 23.6), ("sintel_trailer.mp4", 28.0)],
+}
