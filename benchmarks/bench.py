@@ -37,6 +37,10 @@ class Bench:
         """Copies of the models for faces, speakers and sounds, in a folder for each."""
         return self.data.parent / "models"
 
+    @property
+    def model_copies(self) -> dict[str, Path]:
+        return {f"{name}_model": self.models / f"{name}s" for name in ("face", "speaker", "sound")}
+
     def library(self, name: str, *paths: Path, with_: str = "", **options: object) -> hybrid.Library:
         library = hybrid.Library(self.work / name, **options)
         if failed := library.index(paths, with_=with_).failed:

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import hybrid
 from benchmarks.bench import HYBRID, Bench, Result, seconds, timed
 from benchmarks.generate import generated
 from benchmarks.screen import opened
@@ -16,6 +17,21 @@ COMMANDS = (
     "search looks:shot1_17",
     "search like:shot1_17",
     "search seen:rabbit | more shot1_17",
+    "search seen[at=left]:rabbit",
+    "search camera pans left",
+    "search sound:music",
+    "search speaker:1 said:copyright",
+    "people list",
+    "search face:{face}",
+    "people name {face} Ada --pick 1",
+    "search Ada",
+    "speakers list",
+    "sounds teach mine shot1_17",
+    "search sound:mine",
+    "basket add mine said:copyright -n 3",
+    "export --basket mine -o {work}/log.md --force",
+    "transcript {file} --format txt",
+    "backup {work}/backup.sqlite --force",
     "shots {file}",
     "transcript {file}",
     "export concept:outdoors -o {work}/cut.otio --force",
@@ -35,6 +51,7 @@ COMMANDS = (
     "status --files",
     "check",
     "doctor",
+    "erase faces",
     "remove {file} --yes",
 )
 _FOUND = r"\d ms"
@@ -48,6 +65,8 @@ ACTIONS = (
     ("Whole files", "", "g", "best of each file", "g"),
     ("The list", "", "v", r"\d:\d\d–\d", "v"),
     ("The basket", "b", "B", "in all", "q"),
+    ("The reader", "", "r", r"\d words?|\d shots?", "q"),
+    ("People", "", "F", "groups. This one", "q"),
     ("Compare", "", "c", r"●[2-5] (?!marks)", "q"),
     ("Themes", "", "k", "Tab goes to the shots", "q"),
     ("The first shot to label", "nsky\r", "\r", "offering", ""),
@@ -59,12 +78,16 @@ ACTIONS = (
 
 def _on_both(bench: Bench, measure: Callable[[Path, str], dict[str, float]]) -> Iterator[Result]:
     sides = []
-    for library in (bench.library("footage", bench.data / "footage"), generated(bench, 100_000)):
+    if not (bench.work / "everything").exists():
+        bench.library("footage", bench.data / "footage").close()
+        shutil.copytree(bench.work / "footage", bench.work / "everything")
+    small = bench.library("everything", bench.data / "footage", with_="faces,speakers,sounds", **bench.model_copies)
+    for library in (small, generated(bench, 100_000)):
         file = next(file.path for file in library.files() if file.words)
         library.close()
         sides.append(measure(Path(shutil.copytree(library.path, bench.fresh("copy"))), file))
-    for what, small in sides[0].items():
-        yield Result(what, seconds(small), f"100,000 shots: {seconds(sides[1][what])}")
+    for what, time in sides[0].items():
+        yield Result(what, seconds(time), f"100,000 shots: {seconds(sides[1][what])}")
 
 
 def commands(bench: Bench) -> Iterator[Result]:
@@ -73,9 +96,16 @@ def commands(bench: Bench) -> Iterator[Result]:
 
     def measure(library: Path, file: str) -> dict[str, float]:
         (bench.work / "catalogue.csv").write_text(f"file,date\n{file},2020\n")
+        with hybrid.Library(library) as opened_library:
+            face = opened_library.search("framing:close", 1)[0].shot
         return {
-            "`{}`".format(line.format(file="FILE", work="").replace(" /", " ").replace("|", "\\|")): timed(
-                [*HYBRID, *(word.format(file=file, work=bench.work) for word in line.split()), "--library", library]
+            "`{}`".format(line.format(file="FILE", face="SHOT", work="").replace(" /", " ").replace("|", "\\|")): timed(
+                [
+                    *HYBRID,
+                    *(word.format(file=file, face=face, work=bench.work) for word in line.split()),
+                    "--library",
+                    library,
+                ]
             )[0]
             for line in COMMANDS
         }

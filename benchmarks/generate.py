@@ -10,6 +10,7 @@ from hybrid.modalities.transcripts import merged_transcripts, stretch_of
 from hybrid.models.encoders import unit
 from hybrid.pipeline.modality import Stretch
 from hybrid.scoring.frames import joined
+from hybrid.store.switches import set_switches
 
 SHOTS_A_FILE, SHOT_SECONDS = 500, 5.0
 _WITH_THUMBNAILS = 100_000
@@ -58,6 +59,7 @@ class Material:
             "ocr": [Stretch([self.texts[at] for at in own])],
             "descriptors": [Stretch(count, looks)],
             **(self._speech(chance, count * SHOT_SECONDS) if seed % 2 else {}),
+            **(_people_and_sounds(chance, count, has_speech=bool(seed % 2)) if thumbnails else {}),
         }
 
     def _speech(self, chance: np.random.Generator, seconds: float) -> dict[str, list[Stretch]]:
@@ -79,10 +81,33 @@ class Material:
         }
 
 
+def _people_and_sounds(chance: np.random.Generator, count: int, *, has_speech: bool) -> dict[str, list[Stretch]]:
+    """A face in three frames of ten, of 20 people among 2,000; three voices; five classes in each window."""
+    everyone, seconds = unit(np.random.default_rng(0).normal(size=(2000, 128))), count * SHOT_SECONDS
+    has_face, windows = chance.random(count) < 0.3, int(2 * seconds)
+    who = chance.choice(chance.integers(len(everyone), size=20), has_face.sum())
+    faces = unit(everyone[who] + chance.normal(0, 0.06, (len(who), 128))).astype(np.float16)
+    starts = np.arange(0, seconds, 2.5)
+    phrases = np.column_stack(
+        [0 * starts, starts, starts + 2.5, np.repeat(chance.integers(3, size=len(starts) // 8), 8)]
+    )
+    levels = (255 * chance.random((windows, 5)) ** 6).astype(np.uint8)
+    times, speeds = np.arange(0, seconds, 0.2), np.repeat(chance.normal(0, 0.002, (count, 3)), 25, 0)
+    return {
+        "faces": [Stretch([[[0.4, 0.2, 0.6, 0.6]] * int(one) for one in has_face], {"vectors": faces})],
+        "speakers": [Stretch(None, {"phrases": phrases, "vectors": unit(chance.normal(size=(3, 192)))})] * has_speech,
+        "sounds": [Stretch(0, {"classes": chance.integers(521, size=levels.shape, dtype=np.uint16), "levels": levels})],
+        "camera": [Stretch(None, {"steps": np.column_stack([times, times + 0.2, speeds])})],
+    }
+
+
 def generated(bench: Bench, shots: int) -> hybrid.Library:
     library = hybrid.Library(bench.work / f"generated-{shots}")
     if (have := len(library.files())) < shots // SHOTS_A_FILE:
         material = Material(bench)
+        if shots <= _WITH_THUMBNAILS:
+            set_switches(library.database, library.holdings.modalities.optional)
+            library.index([], **bench.model_copies)
         for seed in range(have, shots // SHOTS_A_FILE):
             info = MediaInfo(
                 "video", "mp4", SHOTS_A_FILE * SHOT_SECONDS, date=f"{2000 + seed % 25}-01-01", frame_rate="25"
