@@ -49,7 +49,7 @@ lazy from hybrid.store.labels import Label
 lazy from hybrid.store.removal import Removal
 lazy from hybrid.syntax.tree import COMBINING, OPERATIONS, Example, Group, Query, Stage, Term, rewritten, terms_of
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 __all__ = [
     "CHANNELS",
     "COMBINING",
