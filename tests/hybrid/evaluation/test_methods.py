@@ -46,7 +46,7 @@ def test_a_library_is_a_pyterrier_stage(library):
 
 def test_time_ranges_need_only_something_that_has_shots(tmp_path):
     class Film:
-        id = 1
+        id, provisional = 1, False
 
         def file_named(self, name, place):
             return self if name == "film" else None

@@ -31,7 +31,7 @@ def test_an_interrupted_migration_leaves_the_old_library(stored, tmp_path, monke
 
 
 @pytest.mark.parametrize("stored", OLD, ids=["1", "2"])
-def test_a_migrated_recording_is_known_again_and_not_decoded(stored, tmp_path):
+def test_a_migrated_recording_is_known_again_and_gains_only_what_is_new(stored, tmp_path):
     def parts():
         return set(library.database.rows("SELECT name, id FROM parts"))
 
@@ -41,4 +41,4 @@ def test_a_migrated_recording_is_known_again_and_not_decoded(stored, tmp_path):
         assert not library.index(SAMPLES / "morning.mp4").failed
         assert [(file.id, file.offline) for file in library.files()] == [(1, False)]
         assert before <= parts()
-        assert {name for name, _ in parts() - before} <= {"alphabets", "languages"}
+        assert {name for name, _ in parts() - before} <= {"alphabets", "languages", "camera"}
