@@ -7,6 +7,8 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -82,7 +84,8 @@ class _VoiceSession:
 
 
 def _faster_whisper(converted: str) -> Any:
-    sys.modules["onnxruntime"] = SimpleNamespace(SessionOptions=SimpleNamespace, InferenceSession=_VoiceSession)
+    stand_in = sys.modules["onnxruntime"] = module_from_spec(ModuleSpec("onnxruntime", None))
+    vars(stand_in).update(SessionOptions=SimpleNamespace, InferenceSession=_VoiceSession)
     model = WhisperModel(converted, device="cpu", compute_type="int8", cpu_threads=os.cpu_count() or 1)
     return lambda path: "".join(
         part.text for part in model.transcribe(_sound(path), beam_size=1, vad_filter=True, word_timestamps=True)[0]
