@@ -24,6 +24,9 @@ _COLUMNS = {
     "examples": ("example",),
 }
 _ID = re.compile(r'[^\s,;"]+')
+# With only a space after it, an id must end in its number: 611, q1 or MB-02, but not 1960s or 3D.
+_SPACED_ID = re.compile(r"(\D*)\d[\d._-]*[:)]?")
+_NO_ID = "this line does not begin with a topic id, as the others seem to. Give every line an id and a tab"
 _PREAMBLE = re.compile(r"^find (?:me )?(?:a |some )?(?:shots?|clips?) (?:of|with|showing) ", re.IGNORECASE)
 
 
@@ -95,22 +98,37 @@ def _table(text: str, path: Path) -> Iterator[tuple[int, Topic]]:
         if line.strip(' \t,;"') and not line.lstrip().startswith("#")
     ]
     split = [split_line(line, "\t,; ", lambda cells: _ID.fullmatch(cells[0])) for _, line in lines]
-    identified = [
-        bool(_ID.fullmatch(name) and ((separator == "\t" and rest) or re.search(r"\d", name)))
-        for separator, (name, *rest) in split
-    ]
+    identified = _begin_with_ids(split)
     if sum(identified) * 2 <= len(lines):
         yield from ((at, Topic(str(number), line)) for number, (at, line) in enumerate(lines, 1))
         return
     for (at, line), (separator, (name, *rest)), has_id in zip(lines, split, identified, strict=True):
         if not has_id:
-            raise mistake(path, at, "this line does not begin with a topic id, as the others do")
+            raise mistake(path, at, _NO_ID)
         if separator == "\t":
             yield at, Topic(name, "".join(rest[:1]), _examples(",".join(rest[1:]).split(","), path, at))
         elif separator == " ":
             yield at, Topic(name.rstrip(":"), line.partition(" ")[2])
         else:
             yield at, Topic(name, separator.join(rest).rstrip(",;"))
+
+
+def _begin_with_ids(lines: list[tuple[str, list[str]]]) -> list[bool]:
+    """For each line, given as its separator and its cells, whether its first cell is an id."""
+    spaced = [_SPACED_ID.fullmatch(name) if separator == " " else None for separator, (name, *_) in lines]
+    prefixes = [found[1].lower() for found in spaced if found]
+    # "B52 bomber" and "F16 jet" each look numbered, but not in one series.
+    is_series = len(prefixes) == 1 or len(set(prefixes)) < len(prefixes)
+
+    def is_id(separator: str, name: str, rest: list[str]) -> bool:
+        if not rest or not _ID.fullmatch(name):
+            return name.isdigit()
+        return separator == "\t" or (separator != " " and bool(re.search(r"\d", name)))
+
+    return [
+        bool(found and rest and is_series) or is_id(separator, name, rest)
+        for found, (separator, (name, *rest)) in zip(spaced, lines, strict=True)
+    ]
 
 
 def _json_lines(text: str, path: Path) -> Iterator[tuple[int, Topic]]:

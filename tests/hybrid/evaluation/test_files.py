@@ -105,3 +105,28 @@ def test_a_topic_writes_an_example_as_a_query_does(tmp_path, written):
     (tmp_path / "topics").write_text(f"1\ta dam\t{written}\n")
     [topic], [term] = evaluation.read_topics(tmp_path / "topics"), hybrid.terms_of(hybrid.parse(f"like:{written}"))
     assert topic.examples == term.examples
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["1960s cars", "3D printer"],
+        ["3D printer"],
+        ["4k drone footage", "2nd world war", "a cat"],
+        ["B52 bomber", "F16 jet"],
+        ["R2D2 toy", "50mm lens"],
+        ["747 landing", "a cat"],
+    ],
+)
+def test_a_first_word_with_a_digit_is_not_an_id(tmp_path, texts):
+    (tmp_path / "topics").write_text("\n".join(texts))
+    assert evaluation.read_topics(tmp_path / "topics") == [Topic(str(at), text) for at, text in enumerate(texts, 1)]
+
+
+@pytest.mark.parametrize(("first", "second"), [("611", "612"), ("q1", "q2"), ("MB-01", "MB-02"), ("vt001:", "vt002:")])
+def test_an_id_may_stand_before_such_a_word(tmp_path, first, second):
+    (tmp_path / "topics").write_text(f"{first} 1960s cars\n{second} 3D printer\n")
+    assert evaluation.read_topics(tmp_path / "topics") == [
+        Topic(first.rstrip(":"), "1960s cars"),
+        Topic(second.rstrip(":"), "3D printer"),
+    ]
