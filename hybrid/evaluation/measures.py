@@ -13,7 +13,7 @@ lazy import ir_measures
 from hybrid.base.errors import UsageError, suggestion
 from hybrid.evaluation import video_measures
 from hybrid.evaluation.judgements import Judgements
-from hybrid.evaluation.runs import Run
+from hybrid.evaluation.runs import DEPTH, Run
 
 OFFICIAL = (
     "num_q",
@@ -31,7 +31,7 @@ OFFICIAL = (
 _TREC = sorted(pytrec_eval.supported_measures - {"runid", "relstring"})
 _KNOWN = ("known_precision", "known_recall", "known_recip_rank")
 _OWN = ("xinfAP", "hits", *_KNOWN)
-_WITH_CUTOFFS = ("P", "recall", "ndcg_cut", "map_cut", "success", "relative_P", "hits")
+_WITH_CUTOFFS = ("P", "recall", "ndcg_cut", "map_cut", "success", "relative_P", "hits", "xinfAP")
 
 
 @dataclass
@@ -72,6 +72,8 @@ def evaluate(
         notes.append(f"{run.name}: none of its shots is judged. Are both from the same shot reference?")
     by_topic: dict[str, dict[str, float]] = {topic: {} for topic in topics}
     expanded = [part for name in names for part in {"official": OFFICIAL, "all_trec": _TREC}.get(name, [name])]
+    if "xinfAP" in expanded and (longest := max(map(len, rankings.values()), default=0)) > DEPTH:
+        notes.append(f"{run.name}: xinfAP counts the first {DEPTH:,} shots. To count all, ask for xinfAP_{longest}.")
     for name in dict.fromkeys(expanded):
         for topic, values in _measure(name, judgements, rankings, level).items():
             by_topic[topic] |= values
@@ -149,7 +151,11 @@ def _own(
 ) -> dict[str, float]:
     relevance = judgements.relevance[topic]
     if name == "xinfAP":
-        return {name: video_measures.extended_inferred_ap(ranking, relevance, judgements.strata.get(topic, {}))}
+        strata = judgements.strata.get(topic, {})
+        named = {f"{name}_{depth}": depth for depth in depths} or {name: DEPTH}
+        return {
+            key: video_measures.extended_inferred_ap(ranking, relevance, strata, depth) for key, depth in named.items()
+        }
     relevant = {shot for shot, grade in relevance.items() if grade >= level}
     if name == "hits":
         return {f"hits_{depth}": video_measures.hits(ranking, relevant, depth) for depth in depths} or {

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from hybrid.evaluation.runs import DEPTH
-
 _SMOOTHING = 0.00001  # the epsilon of inferred AP, as in trec_eval
 
 
-def extended_inferred_ap(ranking: Sequence[str], relevance: Mapping[str, int], strata: Mapping[str, str]) -> float:
-    """xinfAP (Yilmaz, Kanoulas and Aslam 2008), as NIST's sample_eval computes it."""
+def extended_inferred_ap(
+    ranking: Sequence[str], relevance: Mapping[str, int], strata: Mapping[str, str], depth: int
+) -> float:
+    """xinfAP (Yilmaz, Kanoulas and Aslam 2008), as NIST's sample_eval computes it for runs of `depth` shots."""
     pooled = Counter(strata.get(shot, "") for shot in relevance)
     judged = Counter(strata.get(shot, "") for shot, grade in relevance.items() if grade >= 0)
     estimated = {
@@ -18,7 +18,7 @@ def extended_inferred_ap(ranking: Sequence[str], relevance: Mapping[str, int], s
     }
     pooled_above, judged_above, relevant_above = Counter[str](), Counter[str](), Counter[str]()
     total = 0.0
-    for rank, shot in enumerate(ranking[:DEPTH], 1):
+    for rank, shot in enumerate(ranking[:depth], 1):
         if shot not in relevance:
             continue
         stratum = strata.get(shot, "")
@@ -31,7 +31,7 @@ def extended_inferred_ap(ranking: Sequence[str], relevance: Mapping[str, int], s
         pooled_above[stratum] += 1
         judged_above[stratum] += relevance[shot] >= 0
         relevant_above[stratum] += relevance[shot] > 0
-    return total / min(sum(estimated.values()), DEPTH) if estimated else 0.0
+    return total / min(sum(estimated.values()), depth) if estimated else 0.0
 
 
 def hits(ranking: Sequence[str], relevant: set[str], depth: int) -> float:

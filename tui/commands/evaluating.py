@@ -19,6 +19,7 @@ Measures = Annotated[
     list[str] | None,
     Option("-m", "--measure", help="A measure, as trec_eval or ir-measures names it. May be repeated."),
 ]
+Limit = Annotated[int, Option("-n", "--limit", min=1, help="Shots for each topic.")]
 Tables = Literal["table", "json", "jsonl", "csv", "markdown", "latex"]
 
 
@@ -33,7 +34,7 @@ def run(
         str | None, Option(metavar="TEMPLATE", help="Any pipeline, with {text}, {examples} and {id}.")
     ] = None,
     tag: Annotated[str | None, Option(help="The run's name.")] = None,
-    limit: Annotated[int, Option("-n", "--limit", min=1, help="Shots for each topic.")] = 1000,
+    limit: Limit = 1000,
     feedback: Annotated[str | None, Option(metavar="QRELS", help="Simulate a searcher who judges by these.")] = None,
     rounds: Annotated[int, Option(min=1, help="Rounds of feedback, each on 20 new shots.")] = 1,
     unseen: Annotated[
@@ -212,10 +213,11 @@ def fuse(
         Literal["sum", "avg", "all", "any", "rerank", "only", "not"], Option(help="The stage that joins each next run.")
     ] = "sum",
     tag: Annotated[str, Option(help="The new run's name.")] = "fused",
+    limit: Limit = 1000,
     library: LibraryPath = None,
 ) -> None:
     """Join saved runs into one, as a query's stages would."""
-    write_data(evaluation.fuse([evaluation.read_run(path) for path in runs], by, tag).text())
+    write_data(evaluation.fuse([evaluation.read_run(path) for path in runs], by, tag, limit).text())
 
 
 def pool(

@@ -36,6 +36,16 @@ def test_xinfap_worked_out_on_paper():
     assert scored.overall["xinfAP"] == pytest.approx(1 / 3 * 1 + 2 / 3 * precision_at_d, abs=1e-4)
 
 
+def test_xinfap_at_the_depth_of_earlier_years():
+    relevance = {f"s{at}": int(at >= 1000) for at in range(2000)}
+    judgements = Judgements({"t": relevance}, {"t": dict.fromkeys(relevance, "1")})
+    scored = evaluation.evaluate(judgements, run_of(t=list(relevance)), ["xinfAP", "xinfAP_2000", "map"])
+    assert (scored.overall["xinfAP"], scored.overall["xinfAP_2000"]) == pytest.approx(
+        (0, scored.overall["map"]), abs=1e-4
+    )
+    assert "ask for xinfAP_2000" in scored.notes[0]
+
+
 @given(st.lists(st.integers(0, 1), min_size=1, max_size=20), st.integers(1, 20))
 def test_xinfap_is_ap_when_all_is_judged(grades, depth):
     relevance = {f"s{at}": grade for at, grade in enumerate(grades)}
