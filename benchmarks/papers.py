@@ -33,6 +33,9 @@ def video(bench: Bench) -> Iterator[Result]:
     lines = [f"{at},{file},{start},{end}\n" for at, (_, _, ranges) in enumerate(TOPICS) for file, start, end in ranges]
     (bench.work / "judgements.csv").write_text("topic,file,start,end\n" + "".join(lines))
     judgements = evaluation.read_judgements(bench.work / "judgements.csv", library)
+    findable = judgements.without(evaluation.example_shots(library, topics)).relevance
+    topics = [topic for topic in topics if topic.id in findable]
+    judgements = evaluation.Judgements({topic.id: judgements.relevance[topic.id] for topic in topics})
 
     def hits(method: str, **options: object) -> np.ndarray:
         run = evaluation.run_topics(library, topics, method, **options)

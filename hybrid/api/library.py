@@ -44,6 +44,7 @@ lazy from hybrid.pipeline.index_report import IndexReport
 lazy from hybrid.pipeline.outside import analyse_alone
 lazy from hybrid.pipeline.planning import Wishes
 lazy from hybrid.pipeline.settling import complete_migration
+lazy from hybrid.scoring.examples import example_rows
 lazy from hybrid.scoring.snapshot import Snapshot
 lazy from hybrid.search.channels import CHANNELS, channel_named
 lazy from hybrid.search.language import parse
@@ -56,7 +57,7 @@ lazy from hybrid.store.parts import read_still
 lazy from hybrid.store.recordings import read_failures, read_folders, read_recordings
 lazy from hybrid.store.removal import Removal, path_matcher, plan_removal, remove
 lazy from hybrid.store.status import status
-lazy from hybrid.syntax.tree import Group, Query, Term, as_query, terms_of
+lazy from hybrid.syntax.tree import Example, Group, Query, Term, as_query, terms_of
 
 _MAY_NEED_A_GRAPH = 2000  # shots; below this an unchanged library is left alone, without importing NumPy
 _READINGS_KEPT = 8
@@ -211,6 +212,11 @@ class Library:
         snapshot = self.snapshot()
         rows = [row for row in map(snapshot.row_of, shots) if row is not None]
         return snapshot.hits(rows, [0.0] * len(rows))
+
+    def shots_named_by(self, example: Example) -> list[str]:
+        """The ids of the shots that an example names. A file outside the library has none."""
+        snapshot = self.snapshot()
+        return list(map(snapshot.shot_id, example_rows(snapshot, example) or ()))
 
     def files(self) -> list[File]:
         return read_files(self.database)

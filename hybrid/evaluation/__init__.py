@@ -3,6 +3,7 @@
 lazy from hybrid.evaluation.boundaries import score_boundaries
 lazy from hybrid.evaluation.collection import refuse_provisional
 lazy from hybrid.evaluation.comparison import Comparison, compare
+lazy from hybrid.evaluation.examples import example_shots
 lazy from hybrid.evaluation.fusion import fuse, pool
 lazy from hybrid.evaluation.judgements import Judgements, read_judgements
 lazy from hybrid.evaluation.judging import JudgingSession, Verdict
@@ -25,6 +26,7 @@ __all__ = [
     "Verdict",
     "compare",
     "evaluate",
+    "example_shots",
     "fuse",
     "is_run",
     "method_query",

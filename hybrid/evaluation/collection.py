@@ -6,7 +6,7 @@ from typing import Protocol
 from hybrid.base.errors import UsageError
 from hybrid.base.progress import Progress
 from hybrid.base.records import Shot
-from hybrid.syntax.tree import Query
+from hybrid.syntax.tree import Example, Query
 
 
 class Ranked(Protocol):
@@ -48,6 +48,8 @@ class Searchable(Protocol):
     def expect(self, queries: Iterable[Query], /) -> None: ...
 
     def files(self) -> Sequence[Recording]: ...
+
+    def shots_named_by(self, example: Example, /) -> list[str]: ...
 
 
 class CutIntoShots(Protocol):

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from hybrid.base.errors import UsageError
+from hybrid.evaluation.examples import without_examples
 from hybrid.evaluation.judgements import Judgements
 from hybrid.evaluation.measures import evaluate
 from hybrid.evaluation.runs import Run
@@ -59,6 +60,8 @@ def _interval(values: np.ndarray) -> dict[str, float]:
 def compare(judgements: Judgements, runs: Sequence[Run], measures: Sequence[str] = ()) -> Comparison:
     """The first measure is the one that is tested. Wins, losses and p in `summary` are against the first run."""
     judgements, notes = judgements.renamed({topic for run in runs for topic in run.rankings})
+    judgements, runs, on_examples = without_examples(judgements, runs)
+    notes += on_examples
     measures = measures or ["xinfAP" if judgements.strata else "map", "P_10", "recip_rank", "hits"]
     tags = [run.name for run in runs]
     names = [f"{tag}-{tags[: at + 1].count(tag)}" if tags.count(tag) > 1 else tag for at, tag in enumerate(tags)]

@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -43,6 +43,18 @@ class Judgements:
             for topic, shots in list(self.relevance.items())
             for shot, grade in list(shots.items())
         )
+
+    def without(self, shots: Mapping[str, Collection[str]]) -> Judgements:
+        """These judgements, less some shots of each topic. A topic that loses all its relevant shots goes too."""
+        relevance, items = dict(self.relevance), dict(self.items)
+        for topic in shots.keys() & relevance.keys():
+            unwanted, before = set(shots[topic]), relevance[topic]
+            relevance[topic] = {shot: grade for shot, grade in before.items() if shot not in unwanted}
+            if max(relevance[topic].values(), default=0) <= 0 < max(before.values(), default=0):
+                del relevance[topic]
+            if topic in items:
+                items[topic] = [rest for item in items[topic] if (rest := item - unwanted)]
+        return Judgements(relevance, self.strata, items)
 
     def renamed(self, topics: set[str]) -> tuple[Judgements, list[str]]:
         """These judgements under the ids that `topics` use, and what was assumed. Ids that never meet are an error."""

@@ -12,6 +12,7 @@ lazy import ir_measures
 
 from hybrid.base.errors import UsageError, suggestion
 from hybrid.evaluation import video_measures
+from hybrid.evaluation.examples import without_examples
 from hybrid.evaluation.judgements import Judgements
 from hybrid.evaluation.runs import DEPTH, Run
 
@@ -49,8 +50,11 @@ def evaluate(
     """Measures are named as in trec_eval (`map`, `P_10`, `ndcg_cut.5,10`, `all_trec`) or ir-measures (`nDCG@10`).
 
     A grade of `level` or more is relevant. If `complete`, a judged topic that the run lacks scores 0.
+    The run's `examples` count neither as found nor as missed.
     """
     judgements, notes = judgements.renamed(set(run.rankings))
+    judgements, (run,), on_examples = without_examples(judgements, [run])
+    notes += on_examples
     names = list(measures) or [
         *OFFICIAL,
         *["xinfAP"] * bool(judgements.strata),

@@ -7,6 +7,7 @@ from contextlib import suppress
 from hybrid.base.errors import QueryError, UsageError, suggestion
 from hybrid.base.progress import Progress
 from hybrid.evaluation.collection import Searchable, refuse_provisional
+from hybrid.evaluation.examples import example_shots
 from hybrid.evaluation.judgements import Judgements
 from hybrid.evaluation.runs import DEPTH, Run
 from hybrid.evaluation.topics import Topic
@@ -99,14 +100,25 @@ def run_topics(
     name: str | None = None,
     depth: int = DEPTH,
     exact: bool = False,
+    keep_examples: bool = False,
     feedback: Judgements | None = None,
     rounds: int = 1,
     looked_at: int = 20,
     seen: dict[str, list[str]] | None = None,
 ) -> Run:
-    """With `feedback`, a simulated searcher judges `looked_at` new shots in each round; `seen` is told which."""
+    """Each topic's example shots are left out of its ranking, unless you `keep_examples`.
+
+    With `feedback`, a simulated searcher judges `looked_at` new shots in each round; `seen` is told which.
+    """
+
+    def ranked(query: Query, topic: Topic, count: int) -> list[tuple[str, float]]:
+        own = set(run.examples.get(topic.id, ()))
+        ranking = library.query(query, exact=exact).ranking(count + len(own))
+        return [entry for entry in ranking if entry[0] not in own][:count]
+
     refuse_provisional(files := library.files())
     run = Run(name or (method if method in METHODS else "query") + ("-feedback" if feedback else ""))
+    run.examples = {} if keep_examples else example_shots(library, topics)
     if feedback:
         feedback, run.notes = feedback.renamed({topic.id for topic in topics})
     for done, topic in enumerate(_announced(library, topics, method), 1):
@@ -115,7 +127,7 @@ def run_topics(
             judged: dict[str, bool] = {}
             for _ in range(rounds if feedback else 0):
                 grades = feedback.relevance.get(topic.id, {}) if feedback else {}
-                ranking = library.query(query, exact=exact).ranking(len(judged) + looked_at)
+                ranking = ranked(query, topic, len(judged) + looked_at)
                 judged |= {
                     shot: grades.get(shot, 0) > 0
                     for shot in [shot for shot, _ in ranking if shot not in judged][:looked_at]
@@ -125,7 +137,7 @@ def run_topics(
                     for side in FEEDBACK
                 }
                 query = Query(first.stages + tuple(Stage(side, shots) for side, shots in sides.items() if shots))
-            run.rankings[topic.id], run.queries[topic.id] = library.query(query, exact=exact).ranking(depth), str(query)
+            run.rankings[topic.id], run.queries[topic.id] = ranked(query, topic, depth), str(query)
             if seen is not None:
                 seen[topic.id] = list(judged)
         except UnanswerableError as error:
@@ -148,15 +160,7 @@ def run_topics(
 def unseen_only(run: Run, judgements: Judgements, seen: dict[str, list[str]]) -> tuple[Run, Judgements]:
     """The residual collection: both without the shots that the searcher has already judged."""
     judgements, _ = judgements.renamed(set(run.rankings))
-    looked = {topic: set(shots) for topic, shots in seen.items()}
-    rankings = {
-        topic: [entry for entry in ranking if entry[0] not in looked.get(topic, ())]
-        for topic, ranking in run.rankings.items()
-    }
-    left = {
-        topic: {shot: grade for shot, grade in grades.items() if shot not in looked.get(topic, ())}
-        for topic, grades in judgements.relevance.items()
-    }
-    return Run(run.name, rankings), Judgements(
+    left = judgements.without(seen).without(run.examples).relevance
+    return Run(run.name, run.without(seen).rankings), Judgements(
         {topic: grades for topic, grades in left.items() if any(grade > 0 for grade in grades.values())}
     )

@@ -1,7 +1,8 @@
 """A run: each topic's ranked shots."""
 
 import os
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 
 from hybrid.base.errors import UsageError
 from hybrid.base.places import given_path
@@ -13,13 +14,26 @@ DEPTH = 1000
 
 @dataclass
 class Run:
-    """`rankings` are best first. `notes` say what a reader must know, and `queries` what was asked."""
+    """`rankings` are best first. `notes` say what a reader must know, and `queries` what was asked.
+
+    `examples` are the shots that each topic gave as examples, which are not scored.
+    """
 
     name: str
     rankings: dict[str, list[tuple[str, float]]] = field(default_factory=dict)
     queries: dict[str, str] = field(default_factory=dict)
     unanswered: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    examples: dict[str, list[str]] = field(default_factory=dict)
+
+    def without(self, shots: Mapping[str, Collection[str]]) -> Run:
+        """The same run, less some shots of each topic."""
+        unwanted = {topic: set(shots.get(topic, ())) for topic in self.rankings}
+        rankings = {
+            topic: [entry for entry in ranking if entry[0] not in unwanted[topic]]
+            for topic, ranking in self.rankings.items()
+        }
+        return replace(self, rankings=rankings)
 
     def text(self) -> str:
         """trec_eval sorts by score as a 32-bit float and ignores rank, so scores are made to fall strictly."""

@@ -2,6 +2,9 @@
 
 import json
 import os
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import Annotated, Any, Literal
 
@@ -11,7 +14,7 @@ import hybrid
 from hybrid import evaluation
 from tui.commands.options import Exact, Force, LibraryPath, OpenLibrary, with_library
 from tui.meter import Meter
-from tui.output import cell, emit, say, write_data
+from tui.output import cell, emit, plural, say, write_data
 lazy from tui.charts import show_comparison
 
 Runs = Annotated[list[str], Argument(metavar="RUN...")]
@@ -20,6 +23,12 @@ Measures = Annotated[
     Option("-m", "--measure", help="A measure, as trec_eval or ir-measures names it. May be repeated."),
 ]
 Limit = Annotated[int, Option("-n", "--limit", min=1, help="Shots for each topic.")]
+KeepExamples = Annotated[
+    bool, Option("--keep-examples", help="Rank and score the shots that a topic gives as examples, like any others.")
+]
+Topics = Annotated[
+    str | None, Option("--topics", metavar="FILE", help="The runs' topics, so that their example shots are not scored.")
+]
 Tables = Literal["table", "json", "jsonl", "csv", "markdown", "latex"]
 
 
@@ -43,6 +52,7 @@ def run(
     record: Annotated[
         str | None, Option(metavar="FILE", help="Write the queries, models and settings here, as JSON.")
     ] = None,
+    keep_examples: KeepExamples = False,
     exact: Exact = False,
     force: Force = False,
 ) -> None:
@@ -51,9 +61,8 @@ def run(
         raise hybrid.UsageError("Give --method or --query, not both.")
     needs, how, seen = evaluation.read_topics(topics), query or method or "hybrid", dict[str, list[str]]()
     judgements = evaluation.read_judgements(feedback, library) if feedback is not None else None
-    result = evaluation.run_topics(
-        library, needs, how, name=tag, depth=limit, exact=exact, feedback=judgements, rounds=rounds, seen=seen
-    )
+    answer = partial(evaluation.run_topics, library, needs, how, depth=limit, exact=exact, keep_examples=keep_examples)
+    result = answer(name=tag, feedback=judgements, rounds=rounds, seen=seen)
     if record is not None:
         facts = {
             "version": hybrid.__version__,
@@ -72,11 +81,14 @@ def run(
             )
     for note in result.notes:
         say(note)
+    if result.examples:
+        count = plural(sum(map(len, result.examples.values())), "example shot")
+        say(f"Left out {count}. To leave them out of the scores too, give `hybrid eval` the topics, with --topics.")
     if not result.rankings:
         raise hybrid.HybridError("No topic could be answered.")
     if judgements:
         for name, one in (
-            ("before", evaluation.run_topics(library, needs, how, depth=limit, exact=exact)),
+            ("before", answer()),
             ("after", result),
         ):
             rest, left = evaluation.unseen_only(one, judgements, seen)
@@ -91,9 +103,22 @@ def run(
     write_data(result.text())
 
 
+def _saved_runs(paths: Sequence[str], topics: str | None, library: str | None) -> list[evaluation.Run]:
+    runs = list(map(evaluation.read_run, paths))
+    if topics is not None:
+        with hybrid.Library(library) as opened:
+            examples = evaluation.example_shots(opened, evaluation.read_topics(topics))
+        if not examples:
+            say(f"No example in {topics} is a shot of this library, so all shots are scored.")
+        for one in runs:
+            one.examples = examples
+    return runs
+
+
 def evaluate(
     qrels: str,
     runs: Runs,
+    topics: Topics = None,
     measures: Measures = None,
     by_topic: Annotated[bool, Option("-q", "--by-topic", help="Also print each topic.")] = False,
     level: Annotated[int, Option("-l", "--level", min=1, help="The least grade that is relevant.")] = 1,
@@ -122,12 +147,10 @@ def evaluate(
         return
     judgements = evaluation.read_judgements(qrels, lambda: hybrid.Library(library))
     rows: list[dict[str, Any]] = []
-    for path in runs:
-        scored = evaluation.evaluate(
-            judgements, one := evaluation.read_run(path), measures or (), level=level, complete=complete
-        )
-        for note in scored.notes:
-            say(note)
+    notes: list[str] = []
+    for path, one in zip(runs, _saved_runs(runs, topics, library), strict=True):
+        scored = evaluation.evaluate(judgements, one, measures or (), level=level, complete=complete)
+        notes += scored.notes
         name = path if any(row["run"] == one.name for row in rows) else one.name
         rows += [
             {
@@ -139,6 +162,8 @@ def evaluate(
             for topic, values in [*(scored.by_topic.items() if by_topic else ()), ("all", scored.overall)]
             for measure, value in values.items()
         ]
+    for note in dict.fromkeys(notes):
+        say(note)
     if output == "trec":
         for row in rows:
             print(f"{row['measure']:<22}\t{hybrid.printable(row['topic'])}\t{cell('value', row['value'])}")
@@ -166,6 +191,8 @@ def compare(
     saved: Annotated[
         list[str] | None, Option("--run", help="A saved run to set beside the methods. May be repeated.")
     ] = None,
+    topics: Topics = None,
+    keep_examples: KeepExamples = False,
     measures: Measures = None,
     reports: Annotated[
         list[str] | None, Option("-o", "--output", help="Also write a report (.html) or charts (.png .svg .pdf).")
@@ -182,14 +209,18 @@ def compare(
         raise hybrid.UsageError("Give topics and judgements, or judgements and saved runs.")
     with_topics = not evaluation.is_run(files[1])
     judgements = evaluation.read_judgements(files[with_topics], lambda: hybrid.Library(library))
-    runs = [evaluation.read_run(path) for path in [*files[1 + with_topics :], *(saved or ())]]
+    runs = _saved_runs([*files[1 + with_topics :], *(saved or ())], topics, library)
     if with_topics:
-        topics = evaluation.read_topics(files[0])
+        needs = evaluation.read_topics(files[0])
         named = [
             part for text in methods or evaluation.METHODS for part in ([text] if "{" in text else text.split(","))
         ]
         with hybrid.Library(library, progress=Meter()) as opened:
-            runs = [evaluation.run_topics(opened, topics, method) for method in named] + runs
+            runs = [
+                evaluation.run_topics(opened, needs, method, keep_examples=keep_examples) for method in named
+            ] + runs
+    if keep_examples:
+        runs = [replace(one, examples={}) for one in runs]
     comparison = evaluation.compare(judgements, runs, measures or ())
     for note in comparison.notes:
         say(note)

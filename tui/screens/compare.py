@@ -71,9 +71,11 @@ class CompareScreen(MomentsPage[str], places=("A moment", "Compare", "Other scre
     def _run(self, method: str) -> tuple[hybrid.Results, list[tuple[str, float]], str]:
         results = self.library.query(evaluation.method_query(method, self._need), merge=False)
         ranking = results.ranking(evaluation.DEPTH)
-        if not any(grade > 0 for grade in self._grades.values()):
+        examples = evaluation.example_shots(self.library, [self._need])
+        if not any(grade > 0 and shot not in examples.get(self._need.id, ()) for shot, grade in self._grades.items()):
             return results, ranking, f"{results.matches:,} of {results.count:,} shots match"
-        judgements, run = evaluation.Judgements({"topic": self._grades}), evaluation.Run(method, {"topic": ranking})
+        judgements = evaluation.Judgements({self._need.id: self._grades})
+        run = evaluation.Run(method, {self._need.id: ranking}, examples=examples)
         scores = evaluation.evaluate(judgements, run, ["map", "P_10"]).overall
         return results, ranking, f"AP {scores['map']:.2f} P10 {scores['P_10']:.1f}"
 

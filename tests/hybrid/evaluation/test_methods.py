@@ -12,11 +12,11 @@ TOPICS = evaluation.read_topics(SAMPLES / "topics.tsv")
     ("method", "least"), [("asr", 0.3), ("cbr", 0.8), ("mbr", 0.9), ("visual", 0.9), ("hybrid", 0.9)]
 )
 def test_each_method_answers_the_worked_example_and_repeats_exactly(library, method, least):
-    run = evaluation.run_topics(library, TOPICS, method)
+    run = evaluation.run_topics(library, TOPICS, method, keep_examples=True)
     judgements = evaluation.read_judgements(SAMPLES / "judgements.csv", library)
     assert evaluation.evaluate(judgements, run, ["map"]).overall["map"] >= least
     with hybrid.Library(library.path) as again:
-        assert evaluation.run_topics(again, TOPICS, method).text() == run.text()
+        assert evaluation.run_topics(again, TOPICS, method, keep_examples=True).text() == run.text()
     assert any("subtitles stood in" in note for note in run.notes) == (method == "asr")
 
 
