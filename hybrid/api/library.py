@@ -213,6 +213,12 @@ class Library:
         rows = [row for row in map(snapshot.row_of, shots) if row is not None]
         return snapshot.hits(rows, [0.0] * len(rows))
 
+    @property
+    def lexicon_name(self) -> str:
+        """Two libraries, or one at two times, give the same name only if their concepts are the same."""
+        lexicon = self.snapshot().lexicon
+        return f"{len(lexicon)}-{lexicon.identity}"
+
     def shots_named_by(self, example: Example) -> list[str]:
         """The ids of the shots that an example names. A file outside the library has none."""
         snapshot = self.snapshot()

@@ -102,6 +102,10 @@ def compare(judgements: Judgements, runs: Sequence[Run], measures: Sequence[str]
         for name, run in zip(names, runs, strict=True)
     }
     notes += [note for name, run in zip(names, runs, strict=True) for note in run.notes + scored[name].notes]
+    lexicons = {name: run.lexicon for name, run in zip(names, runs, strict=True) if run.lexicon}
+    if len(set(lexicons.values())) > 1:
+        listed = ", ".join(f"{name} with {lexicon}" for name, lexicon in lexicons.items())
+        notes.append(f"These runs were made with different lexicons, which changes any that uses concepts: {listed}.")
     if (least := min(len(pairs) * 2.0 ** (1 - len(topics)), 1)) > 0.05:
         notes.append(f"With so few topics nothing can be significant: the least corrected p is {least:.2f}.")
     return Comparison(measure, summary, pairs, topics, curves, notes)

@@ -118,6 +118,7 @@ def run_topics(
 
     refuse_provisional(files := library.files())
     run = Run(name or (method if method in METHODS else "query") + ("-feedback" if feedback else ""))
+    run.lexicon = library.lexicon_name
     run.examples = {} if keep_examples else example_shots(library, topics)
     if feedback:
         feedback, run.notes = feedback.renamed({topic.id for topic in topics})
@@ -161,6 +162,6 @@ def unseen_only(run: Run, judgements: Judgements, seen: dict[str, list[str]]) ->
     """The residual collection: both without the shots that the searcher has already judged."""
     judgements, _ = judgements.renamed(set(run.rankings))
     left = judgements.without(seen).without(run.examples).relevance
-    return Run(run.name, run.without(seen).rankings), Judgements(
+    return dataclasses.replace(run.without(seen), examples={}), Judgements(
         {topic: grades for topic, grades in left.items() if any(grade > 0 for grade in grades.values())}
     )

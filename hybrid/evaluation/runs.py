@@ -1,9 +1,13 @@
 """A run: each topic's ranked shots."""
 
+import json
 import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
 
+from hybrid.base.cache import fingerprint
 from hybrid.base.errors import UsageError
 from hybrid.base.places import given_path
 from hybrid.evaluation.lines import mistake, number, records, topic_id
@@ -16,7 +20,8 @@ DEPTH = 1000
 class Run:
     """`rankings` are best first. `notes` say what a reader must know, and `queries` what was asked.
 
-    `examples` are the shots that each topic gave as examples, which are not scored.
+    `examples` are the shots that each topic gave as examples, which are not scored. `lexicon` names the concepts
+    that the library had, where that is known.
     """
 
     name: str
@@ -25,6 +30,7 @@ class Run:
     unanswered: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     examples: dict[str, list[str]] = field(default_factory=dict)
+    lexicon: str = ""
 
     def without(self, shots: Mapping[str, Collection[str]]) -> Run:
         """The same run, less some shots of each topic."""
@@ -46,8 +52,36 @@ class Run:
                 lines.append(f"{topic} Q0 {shot} {rank} {last / 1e6:.6f} {tag}\n")
         return "".join(lines)
 
+    def record(self) -> dict[str, Any]:
+        """What the run's file has no place for. As JSON beside that file, it is read with it."""
+        return {
+            "run": self._identity(),
+            "lexicon": self.lexicon,
+            "examples": self.examples,
+            "queries": self.queries,
+            "notes": self.notes,
+        }
+
+    def _identity(self) -> str:
+        return fingerprint(*sorted((topic, [shot for shot, _ in own]) for topic, own in self.rankings.items() if own))
+
+    def _take_record(self, path: Path) -> None:
+        """Any other JSON may lie there, and so may the record of an earlier run."""
+        try:
+            record = json.loads(read_text(path))
+        except ValueError, RecursionError:
+            return
+        match record:
+            case {"run": identity, "lexicon": str(lexicon), "examples": dict(examples)} if identity == self._identity():
+                self.lexicon, self.examples = lexicon, examples
+            case {"queries": _, "depth": _}:
+                self.notes.append(
+                    f"{path} is not the record of this run, or is from an older release, and was not used."
+                )
+
 
 def read_run(path: str | os.PathLike[str]) -> Run:
+    """With its record, if that is beside it: `a.json` or `a.run.json` for `a.run`."""
     path, scores, name = given_path(path), dict[str, dict[str, float]](), ""
     for line, cells in records(read_text(path)):
         if len(cells) < 6:
@@ -60,10 +94,14 @@ def read_run(path: str | os.PathLike[str]) -> Run:
         scores[topic][shot] = score
     if not scores:
         raise UsageError(f"{path}: the run is empty")
-    return Run(
+    run = Run(
         name,
         {topic: sorted(shots.items(), key=lambda item: item[::-1], reverse=True) for topic, shots in scores.items()},
     )
+    for record in dict.fromkeys((path.with_suffix(".json"), path.with_name(path.name + ".json"))):
+        if record.is_file():
+            run._take_record(record)
+    return run
 
 
 def is_run(path: str | os.PathLike[str]) -> bool:

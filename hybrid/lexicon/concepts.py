@@ -71,6 +71,16 @@ class Lexicon(dict[str, Concept]):
         super().__init__((concept.name, concept) for concept in (*shipped(), *own) if concept.name not in removed)
         self.removed = removed
 
+    @cached_property
+    def identity(self) -> str:
+        """Changes whenever a concept is added, removed, described anew or trained."""
+        return fingerprint(
+            *sorted(
+                (one.name, one.description, one.parent, one.detector.identity if one.detector else "")
+                for one in self.values()
+            )
+        )
+
     def named(self, text: str) -> Concept:
         name = concept_name(text)
         # The papers write both "cloud" and "clouds", "face" and "faces".

@@ -50,7 +50,7 @@ def run(
         bool, Option("--unseen", help="Leave the shots that the searcher judged out of the run.")
     ] = False,
     record: Annotated[
-        str | None, Option(metavar="FILE", help="Write the queries, models and settings here, as JSON.")
+        str | None, Option(metavar="FILE", help="Write the queries, models, lexicon and settings here, as JSON.")
     ] = None,
     keep_examples: KeepExamples = False,
     exact: Exact = False,
@@ -63,27 +63,11 @@ def run(
     judgements = evaluation.read_judgements(feedback, library) if feedback is not None else None
     answer = partial(evaluation.run_topics, library, needs, how, depth=limit, exact=exact, keep_examples=keep_examples)
     result = answer(name=tag, feedback=judgements, rounds=rounds, seen=seen)
-    if record is not None:
-        facts = {
-            "version": hybrid.__version__,
-            "method": how,
-            "depth": limit,
-            "exact": exact,
-            "rounds": rounds if feedback else 0,
-        }
-        with hybrid.new_file(
-            record, force=force, spare=chain(filter(None, (topics, feedback)), library.media_paths())
-        ) as draft:
-            draft.write_text(
-                json.dumps(
-                    facts | {"library": library.status(), "queries": result.queries, "notes": result.notes}, indent=2
-                )
-            )
     for note in result.notes:
         say(note)
     if result.examples:
         count = plural(sum(map(len, result.examples.values())), "example shot")
-        say(f"Left out {count}. To leave them out of the scores too, give `hybrid eval` the topics, with --topics.")
+        say(f"Left out {count}. So will `hybrid eval`, given --topics or with the run's --record beside it.")
     if not result.rankings:
         raise hybrid.HybridError("No topic could be answered.")
     if judgements:
@@ -99,7 +83,13 @@ def run(
             )
             on_all = evaluation.evaluate(judgements, one, ["map"]).overall["map"]
             say(f"map {name} feedback: {on_all:.4f}; on unseen shots: {on_unseen}")
-        result = rest if unseen else result
+        result = result.without(seen) if unseen else result
+    if record is not None:
+        facts: dict[str, Any] = {"version": hybrid.__version__, "method": how, "depth": limit, "exact": exact}
+        facts |= {"rounds": rounds if feedback else 0, "library": library.status(), **result.record()}
+        inputs = chain(filter(None, (topics, feedback)), library.media_paths())
+        with hybrid.new_file(record, force=force, spare=inputs) as draft:
+            draft.write_text(json.dumps(facts, indent=2))
     write_data(result.text())
 
 
@@ -150,7 +140,7 @@ def evaluate(
     notes: list[str] = []
     for path, one in zip(runs, _saved_runs(runs, topics, library), strict=True):
         scored = evaluation.evaluate(judgements, one, measures or (), level=level, complete=complete)
-        notes += scored.notes
+        notes += one.notes + scored.notes
         name = path if any(row["run"] == one.name for row in rows) else one.name
         rows += [
             {
