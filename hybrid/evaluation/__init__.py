@@ -9,8 +9,10 @@ lazy from hybrid.evaluation.judgements import Judgements, read_judgements
 lazy from hybrid.evaluation.judging import JudgingSession, Verdict
 lazy from hybrid.evaluation.measures import Evaluation, evaluate
 lazy from hybrid.evaluation.methods import METHODS, method_query, run_topics, unseen_only
-lazy from hybrid.evaluation.report import save_report, table_text
+lazy from hybrid.evaluation.paper import comparison_table, scores_table
+lazy from hybrid.evaluation.report import save_report
 lazy from hybrid.evaluation.runs import DEPTH, Run, is_run, read_run
+lazy from hybrid.evaluation.tables import table_text
 lazy from hybrid.evaluation.terrier import terrier_stage
 lazy from hybrid.evaluation.topics import Topic, read_topics
 
@@ -25,6 +27,7 @@ __all__ = [
     "Topic",
     "Verdict",
     "compare",
+    "comparison_table",
     "evaluate",
     "example_shots",
     "fuse",
@@ -38,6 +41,7 @@ __all__ = [
     "run_topics",
     "save_report",
     "score_boundaries",
+    "scores_table",
     "table_text",
     "terrier_stage",
     "unseen_only",

@@ -27,6 +27,7 @@ class Comparison:
     topics: dict[str, dict[str, float]]
     curves: dict[str, list[float]]
     notes: list[str]
+    measures: list[str]
 
 
 def randomisation_p(differences: np.ndarray) -> float:
@@ -108,4 +109,4 @@ def compare(judgements: Judgements, runs: Sequence[Run], measures: Sequence[str]
         notes.append(f"These runs were made with different lexicons, which changes any that uses concepts: {listed}.")
     if (least := min(len(pairs) * 2.0 ** (1 - len(topics)), 1)) > 0.05:
         notes.append(f"With so few topics nothing can be significant: the least corrected p is {least:.2f}.")
-    return Comparison(measure, summary, pairs, topics, curves, notes)
+    return Comparison(measure, summary, pairs, topics, curves, notes, list(first.overall))

@@ -1,10 +1,8 @@
-"""A comparison as tables for a paper, as charts, and as one self-contained page."""
+"""A comparison as charts, and as one self-contained page."""
 
 import html
 import io
 import os
-import re
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,63 +11,17 @@ lazy from matplotlib.figure import Figure
 
 from hybrid.base.errors import UsageError
 from hybrid.base.places import given_path
+from hybrid.evaluation.tables import table_text
 from hybrid.formats.textfiles import printable
 from hybrid.media.outputs import Spared, new_file, picture_mark
 lazy from hybrid.evaluation.comparison import Comparison
 
-_LATEX = {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-}
 _STYLE = """body{font:15px/1.5 system-ui,sans-serif;max-width:62rem;margin:2rem auto;padding:0 1rem;
 color:#1c2127;background:#fff}
 table{border-collapse:collapse;margin:1rem 0;font-variant-numeric:tabular-nums}
 td,th{padding:.25rem .7rem;text-align:right}
 th{border-bottom:2px solid #1c2127}tr:nth-child(even){background:#f2f4f7}
 td:first-child,th:first-child{text-align:left}svg{width:100%;height:auto}"""
-
-
-def _cell(value: object) -> str:
-    return "" if value is None else f"{value:.4f}" if isinstance(value, float) else printable(str(value))
-
-
-def table_text(rows: Sequence[Mapping[str, Any]], kind: str) -> str:
-    """Rows as `markdown`, `latex` (booktabs) or `html`."""
-    if not rows:
-        return ""
-    head, *body = [list(map(_cell, line)) for line in (rows[0], *(row.values() for row in rows))]
-    if kind == "html":
-        lines = (
-            "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in line)
-            for tag, line in [("th", head), *(("td", line) for line in body)]
-        )
-        return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
-    if kind == "markdown":
-        first, *rest = (
-            "| " + " | ".join(re.sub(r"[\\|*`\[\]<>&]|\b_|_\b", r"\\\g<0>", cell) for cell in line) + " |"
-            for line in (head, *body)
-        )
-        return "\n".join([first, "|---|" + "--:|" * (len(head) - 1), *rest, ""])
-    first, *rest = (
-        " & ".join(re.sub(r"[\\~^<>&%$#_{}]", lambda mark: _LATEX.get(mark[0], "\\" + mark[0]), cell) for cell in line)
-        + r" \\"
-        for line in (head, *body)
-    )
-    return "\n".join(
-        [
-            rf"\begin{{tabular}}{{l{'r' * (len(head) - 1)}}}",
-            r"\toprule",
-            first,
-            r"\midrule",
-            *rest,
-            r"\bottomrule",
-            r"\end{tabular}",
-            "",
-        ]
-    )
 
 
 def _draw(comparison: Comparison, target: Path | io.StringIO, kind: str) -> None:

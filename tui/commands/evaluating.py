@@ -157,7 +157,9 @@ def evaluate(
     if output == "trec":
         for row in rows:
             print(f"{row['measure']:<22}\t{hybrid.printable(row['topic'])}\t{cell('value', row['value'])}")
-    elif output in ("table", "markdown", "latex"):
+    elif output in ("markdown", "latex"):
+        print(evaluation.scores_table(rows, output), end="")
+    elif output == "table":
         wide: dict[tuple[str, str], dict[str, Any]] = {}
         for row in rows:
             start = (
@@ -223,7 +225,10 @@ def compare(
     def show() -> None:
         show_comparison(comparison)
 
-    emit(tables[table], output, show)
+    if output in ("markdown", "latex"):
+        print(evaluation.comparison_table(comparison, output, table), end="")
+    else:
+        emit(tables[table], output, show)
     for path in reports or ():
         evaluation.save_report(comparison, path, force=force, spare=[*files, *(saved or ())])
 
