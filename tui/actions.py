@@ -91,10 +91,15 @@ ACTIONS: dict[str, list[Action]] = {
     "Judging": [
         Action("r", "judge(True)", "Mark the shot relevant", "Relevant"),
         Action("x", "judge(False)", "Mark the shot not relevant", "Not"),
+        Action("0", "grade(0)", "Grade it 0, which is not relevant"),
+        Action("1", "grade(1)", "Grade it 1, relevant"),
+        Action("2", "grade(2)", "Grade it 2, highly relevant"),
+        Action("3", "grade(3)", "Grade it 3, a perfect answer"),
         Action("backspace", "judge(None)", "Take its judgement back"),
         Action("right_square_bracket", "topic(1)", "The next topic", "Next topic"),
         Action("left_square_bracket", "topic(-1)", "The topic before"),
         Action("P", "pool", "Show the topic's pooled and judged shots, or the search"),
+        Action("z", "shuffle", "Shuffle the pool, or put it back in order"),
     ],
     "Stages": [
         Action("left", "move(-1)", "Select the term before"),

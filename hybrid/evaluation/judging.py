@@ -72,8 +72,13 @@ class JudgingSession:
     def judge(self, shot: str, relevant: bool | None) -> Verdict:
         """None takes a judgement back, and leaves the shot waiting. A shot graded 2 that is relevant stays 2."""
         before = self.grades.get(shot)
-        grade = (None if before is None else -1) if relevant is None else max(before or 0, 1) if relevant else 0
-        self.redo(verdict := Verdict(self.topic.id, shot, grade, before))
+        if relevant is None:
+            return self.grade(shot, None if before is None else -1)
+        return self.grade(shot, max(before or 0, 1) if relevant else 0)
+
+    def grade(self, shot: str, grade: int | None) -> Verdict:
+        """Give a shot exactly this grade, whatever it had."""
+        self.redo(verdict := Verdict(self.topic.id, shot, grade, self.grades.get(shot)))
         return verdict
 
     def undo(self, verdict: Verdict) -> None:

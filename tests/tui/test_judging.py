@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from hybrid import evaluation
+from tui.output import found_by
 
 
 @pytest.fixture
@@ -68,3 +69,34 @@ async def test_a_refined_search_outlasts_turning_quitting_and_opening_again(libr
     async with opened(library) as user:
         await user.quit_after(*opening, "]")
     assert run_of(qrels) == first
+
+
+async def test_number_keys_grade_and_may_lower_a_grade(library, opened, opening, qrels):
+    cats = ranking(library, "a cat")
+    qrels.write_text(f"611 0 {cats[1]} 3\n")
+    async with opened(library) as user:
+        await user.burst(*opening, "21032u")
+        await user.sees("✓2", "✓3", "3 relevant, 1 not")
+    assert evaluation.read_judgements(qrels).relevance["611"] == dict(zip(cats, (2, 1, 0, 3), strict=False))
+
+
+async def test_scores_are_hidden_while_judging_and_come_back_after(library, opened, opening):
+    best = library.query("a cat", merge=False).hits(1)[0]
+    scores = [f"{score:.2f}" for score in (best.score, *best.channels.values())]
+    async with opened(library, size=(170, 48)) as user:
+        await user.burst("a cat", "enter", *opening)
+        await user.sees("Topic 611", "16 shots", " of 0:")
+        assert [told for told in (*scores, "match", found_by(best)) if told in user.text()] == []
+        await user.burst("t")
+        await user.sees(scores[0], "matches")
+
+
+async def test_a_shuffled_pool_is_judged_in_another_order(library, opened, opening, qrels):
+    pool = sorted(ranking(library, "a cat"))
+    qrels.write_text("".join(f"611 0 {shot} -1\n" for shot in pool))
+    async with opened(library) as user:
+        await user.burst(*opening, "z", "0123" * 4)
+        await user.sees("0 left in the shuffled pool")
+    grades = [evaluation.read_judgements(qrels).relevance["611"][shot] for shot in pool]
+    assert sorted(grades) == sorted([0, 1, 2, 3] * 4)
+    assert grades != [0, 1, 2, 3] * 4

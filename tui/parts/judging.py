@@ -1,7 +1,9 @@
 """Judging a topic file from the search screen. Each topic has a search, and a history, of its own."""
 
+import random
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -42,6 +44,11 @@ class _TopicWork:
     undone: list[_Step] = field(default_factory=list)
 
 
+def _unscored(hit: Hit) -> Hit:
+    """A judge who sees what the system thinks of a shot tends to agree with it."""
+    return replace(hit, channels={}, reasons={}, match=True)
+
+
 class Judging:
     def __init__(self, page: Page[Any], editor: QueryEditor, hits: HitsView, searcher: Searcher) -> None:
         self._page, self._editor, self._hits, self._searcher = page, editor, hits, searcher
@@ -50,6 +57,7 @@ class Judging:
         self.grades: dict[str, int] = {}
         self._topics: dict[str, _TopicWork] = {}
         self._pooled = self._save_is_queued = False
+        self._shuffle_seed: float | None = None
 
     @property
     def _work(self) -> _TopicWork | None:
@@ -121,7 +129,21 @@ class Judging:
         self._pooled = pooled
         self._draw()
         if self.session and (work := self._work):
-            self._searcher.find = partial(self._find, self.session, work, list(self.grades) if pooled else None)
+            self._searcher.find = partial(self._find, self.session, work, self._pool() if pooled else None)
+
+    def _pool(self) -> list[str]:
+        """A shuffled pool keeps its order when one comes back to it, even if it has grown."""
+        if (seed := self._shuffle_seed) is None:
+            return list(self.grades)
+        return sorted(self.grades, key=lambda shot: random.Random(f"{seed}{shot}").random())
+
+    def action_shuffle(self) -> None:
+        if not self.grades:
+            self._page.hub.tell("This topic has no pool to shuffle. `hybrid pool` makes one.")
+            return
+        self._shuffle_seed = random.random() if self._shuffle_seed is None else None
+        self._show_pool(True)
+        self._searcher.search(holds=True)
 
     def leave_pool(self) -> None:
         self._show_pool(False)
@@ -138,16 +160,24 @@ class Judging:
         results = library.query(pipeline.query, merge=False)  # judgements are of shots
         work.asked |= pipeline != work.first
         session.found(work.topic, results.ranking(evaluation.DEPTH), asked=work.asked)
-        return results, Pages.of_results(results) if pool is None else Pages.of(library.moments(pool))
+        if pool is not None:
+            return results, Pages.of(library.moments(pool))
+        return results, Pages(lambda limit, offset: list(map(_unscored, results.hits(limit, offset))), results.count)
 
     def action_judge(self, relevant: bool | None) -> None:
+        self._give(lambda session, shot: session.judge(shot, relevant), moves_on=relevant is not None)
+
+    def action_grade(self, grade: int) -> None:
+        self._give(lambda session, shot: session.grade(shot, grade), moves_on=True)
+
+    def _give(self, verdict_on: Callable[[Session, str], Verdict], *, moves_on: bool) -> None:
         gallery = self._hits.gallery
         if self.session and (work := self._work) and (hit := self._hits.hit):
-            verdict = self.session.judge(hit.shot, relevant)
+            verdict = verdict_on(self.session, hit.shot)
             work.done.append(_Step(verdict, self._editor.checkpoint()))
             work.undone.clear()
             self._changed()
-            gallery.go_to(gallery.cursor + (relevant is not None and hit is gallery.hit))
+            gallery.go_to(gallery.cursor + (moves_on and hit is gallery.hit))
 
     def action_undo(self) -> None:
         """Judgements and changes to the search are undone in the order in which they were made."""
@@ -194,5 +224,6 @@ class Judging:
 
     def _draw(self) -> None:
         self.grades = self.session.grades if self.session else {}
-        self.bar.show(self.session, pooled=self._pooled)
+        self._hits.hides_scores = self.session is not None
+        self.bar.show(self.session, pooled=self._pooled, shuffled=self._shuffle_seed is not None)
         self._hits.gallery.redraw()

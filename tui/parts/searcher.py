@@ -130,7 +130,8 @@ class Searcher:
 
     def _show(self, answer: _Answer) -> None:
         results, self._version = answer.results, answer.version
-        self._editor.answered(answer.pipeline, list(map(match_count, answer.counts)), results.readings)
+        counts = ["" if self._hits.hides_scores else match_count(count) for count in answer.counts]
+        self._editor.answered(answer.pipeline, counts, results.readings)
         self.outset.is_wanted = not answer.pipeline.text
         self.outset.draw()
         empty = _WAITING if self._page.hub.indexing else _WELCOME
@@ -138,7 +139,9 @@ class Searcher:
         self._hits.show(results, answer.pages, answer.cursor, "[b]No hits.[/b]" if searched else empty)
         self.notes.display = bool(results.notes)
         self.notes.update(Content("\n").join(map(plain, results.notes)), layout=bool(results.notes))
-        if results.is_ranked and results.count and not results.matches:
+        if self._hits.hides_scores:
+            self._summary = plain(plural(answer.pages.total, "shot"), "bold")
+        elif results.is_ranked and results.count and not results.matches:
             self._summary = plain("No good match. These are the nearest.", "bold $text-warning")
         else:
             noun = plural(answer.counts[-1], "match" if results.is_ranked else "shot").partition(" ")[2]

@@ -73,7 +73,7 @@ class SearchScreen(MomentsPage[None], places=("Judging", "A moment", "Search")):
         return self.judging.badge(hit) + super().badge(hit)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return self.judging.session is not None or action not in ("judge", "topic", "pool")
+        return self.judging.session is not None or action not in ("judge", "grade", "topic", "pool", "shuffle")
 
     def on_input_changed(self) -> None:
         self.searcher.typed()

@@ -18,6 +18,7 @@ class HitsView(Horizontal):
     def __init__(self, library: hybrid.Library, engine: Engine) -> None:
         super().__init__(id="body")
         self.results: Results | None = None
+        self.hides_scores = False
         self.gallery, self._preview = Gallery(library, engine), Preview(library, engine)
         self._message = Static(id="message")
         self._message.can_focus = True
@@ -48,6 +49,7 @@ class HitsView(Horizontal):
         self.gallery.show(Pages.of([]))
 
     def on_gallery_selected(self) -> None:
+        self._preview.hides_scores = self.hides_scores
         self._preview.show(self.gallery.hit, self.results)
 
     def on_resize(self) -> None:

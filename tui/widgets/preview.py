@@ -46,6 +46,7 @@ class Preview(Vertical):
         self.neighbour: Hit | None = None
         self._selected: Hit | None = None
         self._results: Results | None = None
+        self.hides_scores = False
         self._away = self._shown_away = 0
         self._picture, self._strip = Picture("large", crop=0.15), [Picture(crop=0.3) for _ in range(2 * _AROUND + 1)]
         self._facts, self.words = Static(id="facts"), TextPane(id="words")
@@ -167,7 +168,7 @@ class Preview(Vertical):
             return min(int(time / duration * width), width - 1)
 
         heights = [0.0] * width
-        ranked = self._results is not None and self._results.is_ranked
+        ranked = self._results is not None and self._results.is_ranked and not self.hides_scores
         for start, end, score in self._results.in_file(hit.file) if self._results and ranked else ():
             for at in range(cell(start), max(cell(end), cell(start) + 1)):
                 heights[at] = max(heights[at], score, 0.01)
