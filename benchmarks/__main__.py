@@ -18,6 +18,7 @@ BENCHMARKS = (
     "first_look.sooner",
     "first_run.preparing",
     "speech.english",
+    "speech.same_recogniser",
     "speech.mixed",
     "shots.boundaries",
     "shots.skimming",

@@ -9,6 +9,8 @@ import sys
 from collections.abc import Iterable, Iterator
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
+from itertools import pairwise
+from math import inf
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -20,10 +22,10 @@ lazy import torch
 lazy from ctranslate2.converters import TransformersConverter
 lazy from faster_whisper import WhisperModel
 lazy from huggingface_hub import snapshot_download
-lazy from scenedetect import AdaptiveDetector, detect
-lazy from transformers import AutoImageProcessor, AutoModel, AutoTokenizer
+lazy from scenedetect import AdaptiveDetector, SceneManager, ThresholdDetector, detect, open_video
+lazy from transformers import AutoImageProcessor, AutoModel, AutoModelForTDT, AutoProcessor, AutoTokenizer
 
-from hybrid.models.defaults import REVISIONS
+from hybrid.models.defaults import REVISIONS, default_model
 lazy from hybrid.models.networks.whisper import load_whisper
 lazy from hybrid.models.processor import compile_network
 
@@ -108,6 +110,17 @@ def shots(path: str) -> list[int]:
     return [start.frame_num for start, _ in detect(path, AdaptiveDetector())[1:]]
 
 
+def shots_and_fades(path: str, shortest: str) -> list[int]:
+    """The same with the fade detector too, and with shots as short as `shortest` frames."""
+    manager = SceneManager()
+    for detector in (AdaptiveDetector, ThresholdDetector):
+        manager.add_detector(detector(min_scene_len=int(shortest)))
+    manager.detect_scenes(open_video(path))
+    starts = [start.frame_num for start, _ in manager.get_scene_list()[1:]]
+    # Both detectors may report one change.
+    return [start for before, start in pairwise([-inf, *starts]) if start - before >= int(shortest)]
+
+
 def fast(path: str, converted: str) -> list[str]:
     """PySceneDetect, faster-whisper, and SigLIP 2 by transformers on the middle frame of each shot."""
 
@@ -142,6 +155,17 @@ def usual(path: str) -> list[str]:
 
 def stock_whisper(path: str) -> list[str]:
     return list(map(_stock_whisper(), _files(path)))
+
+
+def parakeet(path: str) -> list[str]:
+    """Our own recogniser as its model card runs it, by transformers. It gives no word times and finds no language."""
+    source = {"pretrained_model_name_or_path": (name := default_model("parakeet")), "revision": REVISIONS[name]}
+    model, processor = AutoModelForTDT.from_pretrained(**source).eval(), AutoProcessor.from_pretrained(**source)
+    with torch.inference_mode():
+        heard = model.generate(
+            **processor(_sound(path), sampling_rate=16_000, return_tensors="pt"), max_new_tokens=20_000
+        )
+    return processor.batch_decode(heard.sequences, skip_special_tokens=True)
 
 
 def faster_whisper(path: str, converted: str) -> list[str]:

@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -25,6 +26,7 @@ from hybrid.pipeline.jobs import Analyse, Step
 from hybrid.pipeline.outside import OutsideFindings
 
 SEEDS = (101, 102, 103)  # not those with which the detector was developed
+_SHORTEST_SHOTS = (3, 15)  # frames; the peer is given whichever serves it better
 
 
 def labelled(bench: Bench) -> list[Path]:
@@ -46,8 +48,9 @@ def ours(bench: Bench, path: Path) -> list[Transition]:
     return [Transition(at := round(shot.start * rate), at, shot.transition != "cut") for shot in changes]
 
 
-def theirs(bench: Bench, path: Path) -> list[Transition]:
-    return [Transition(frame, frame, False) for frame in json.loads(timed([*PEER, "shots", path])[1])]
+def theirs(bench: Bench, path: Path, shortest: int) -> list[Transition]:
+    frames = json.loads(timed([*PEER, "shots_and_fades", path, str(shortest)])[1])
+    return [Transition(frame, frame, False) for frame in frames]
 
 
 def tally(bench: Bench, paths: list[Path], detect) -> dict[str, Counter]:
@@ -60,13 +63,25 @@ def tally(bench: Bench, paths: list[Path], detect) -> dict[str, Counter]:
     return totals
 
 
+def _f1(count: Counter) -> float:
+    return 2 * count["correct"] / count.total()
+
+
 def boundaries(bench: Bench) -> Iterator[Result]:
     for name, paths in (("labelled broadcast clips", labelled(bench)), ("spliced footage", spliced(bench))):
-        counts = [tally(bench, paths, detect)["all"] for detect in (ours, theirs)]
-        own, peer = (2 * count["correct"] / count.total() for count in counts)
+        own = tally(bench, paths, ours)
+        peers = (tally(bench, paths, partial(theirs, shortest=shortest)) for shortest in _SHORTEST_SHOTS)
+        peer = max(peers, key=lambda counts: _f1(counts["all"]))
         yield at_least(
-            f"F1 on {counts[0]['reference']} boundaries in {name}", own, 0.9, f"PySceneDetect adaptive: {peer:.3f}"
+            f"F1 on {own['all']['reference']} boundaries in {name}",
+            _f1(own["all"]),
+            0.9,
+            f"PySceneDetect: {_f1(peer['all']):.3f}",
         )
+        for kind, called in (("cuts", "cuts"), ("gradual", "gradual transitions")):
+            if count := own[kind]["reference"]:
+                found = str(own[kind]["correct"]), f"PySceneDetect: {peer[kind]['correct']}"
+                yield Result(f"Found, of the {count} {called} among them", *found)
 
 
 _FIXED_GROUPS = {"preset": "superfast", "sc_threshold": "0"}

@@ -65,6 +65,19 @@ def english(bench: Bench) -> Iterator[Result]:
     yield Result("The default: lines of the Sintel trailer, at their times", f"{found} of 4", "", "4", found == 4)
 
 
+def same_recogniser(bench: Bench) -> Iterator[Result]:
+    truth = [" ".join(row["text"] for row in bench.table("speech/en/transcripts.tsv"))]
+    joined = inputs.joined_speech(bench)
+    time, printed = timed([*HYBRID, "transcript", "--format", "json", "--library", bench.fresh("timed"), joined])
+    peer_time, peer_printed = timed([*PEER, "parakeet", joined])
+    yield ratio("Speed on the joined speech", time, peer_time, "Parakeet by transformers", None)
+    own, peer = (
+        errors(truth, heard)[0]
+        for heard in ([" ".join(word["text"] for word in json.loads(printed))], json.loads(peer_printed))
+    )
+    yield Result("Word errors there", f"{own:.1%}", f"Parakeet by transformers: {peer:.1%}")
+
+
 def _recording(path: Path, clips: list[tuple[str, str, np.ndarray]]) -> list[tuple[float, str, str]]:
     """Writes the clips with 0.3 s between them, and returns the time at which each ends, its language and its text."""
     gap, ends, at = np.zeros(int(0.3 * SAMPLE_RATE), np.float32), [], 0.0
