@@ -8,7 +8,8 @@ import hybrid
 from tui.output import COUNTED, match_count, say
 
 Limit = Annotated[
-    int | None, Option("-n", "--limit", min=1, help="Take this many hits, good or not. Else up to 20 that match.")
+    int | None,
+    Option("-n", "--limit", min=1, help="Take this many hits, even poor ones. By default, up to 20 that match."),
 ]
 _USUAL = 20
 

@@ -34,7 +34,7 @@ def list_concepts(
 def add(
     library: OpenLibrary,
     name: str,
-    description: Annotated[str, Argument(help="What it looks like; else its name.")] = "",
+    description: Annotated[str, Argument(help="What it looks like, in words. By default, its name.")] = "",
     parent: Annotated[
         str | None, Option(help="The concept, or the kind (event, scene, object), that it is under.")
     ] = None,
@@ -73,7 +73,8 @@ def propose(
     name: str,
     limit: Annotated[int, Option("-n", "--limit", min=1)] = 10,
     order: Annotated[
-        Literal["mixed", "likely", "unsure"], Option(help="Those the labels make likely, those least sure, or both.")
+        Literal["mixed", "likely", "unsure"],
+        Option(help="Offer shots that probably show it, those that hybrid is least sure of, or both."),
     ] = "mixed",
     output: Format = "table",
 ) -> None:
@@ -94,14 +95,19 @@ def annotate(library: OpenLibrary, name: str) -> None:
 @with_library()
 def train(
     library: OpenLibrary,
-    names: Annotated[list[str] | None, Argument(metavar="[NAME]...", help="Else every concept with labels.")] = None,
+    names: Annotated[
+        list[str] | None, Argument(metavar="[NAME]...", help="By default, every concept that has labels.")
+    ] = None,
     method: Annotated[
         Literal["linear", "gmm", "svm", "model-svm", "zero-shot"], Option(help="The kind of detector.")
     ] = "linear",
     fusion: Annotated[Literal["sum", "max", "product"], Option(help="How gmm joins its descriptors.")] = "sum",
     merge: Annotated[Literal["max", "product"], Option(help="How regions are joined.")] = "max",
     regions: Annotated[
-        bool | None, Option("--regions/--no-regions", help="Look at regions too. Else, if a label has a box.")
+        bool | None,
+        Option(
+            "--regions/--no-regions", help="Also look at parts of each frame. By default, only if a label has a box."
+        ),
     ] = None,
     leave_one_out: Annotated[
         bool, Option("--leave-one-out", help="Score each labelled clip by the others alone.")
@@ -162,7 +168,7 @@ def clusters(
     library: OpenLibrary,
     count: Annotated[int | None, Option("-k", "--count", min=1, help="How many themes.")] = None,
     space: Annotated[Literal["embedding", "models", "low-level"] | None, Option(help="What makes shots alike.")] = None,
-    again: Annotated[bool, Option("--again", help="Find them anew, which changes their numbers.")] = False,
+    again: Annotated[bool, Option("--again", help="Start over, which changes the themes' numbers.")] = False,
     picture: Annotated[str | None, Option("--map", metavar="IMAGE", help="Also save a map of them.")] = None,
     force: Force = False,
     output: Format = "table",

@@ -40,11 +40,13 @@ def run(
         Literal["asr", "cbr", "mbr", "visual", "hybrid"] | None, Option(help="How to answer each topic (hybrid).")
     ] = None,
     query: Annotated[
-        str | None, Option(metavar="TEMPLATE", help="Any pipeline, with {text}, {examples} and {id}.")
+        str | None, Option(metavar="TEMPLATE", help="Your own method: any query with {text}, {examples} or {id} in it.")
     ] = None,
     tag: Annotated[str | None, Option(help="The run's name.")] = None,
     limit: Limit = 1000,
-    feedback: Annotated[str | None, Option(metavar="QRELS", help="Simulate a searcher who judges by these.")] = None,
+    feedback: Annotated[
+        str | None, Option(metavar="QRELS", help="Simulate a searcher who gives feedback from these judgements.")
+    ] = None,
     rounds: Annotated[int, Option(min=1, help="Rounds of feedback, each on 20 new shots.")] = 1,
     unseen: Annotated[
         bool, Option("--unseen", help="Leave the shots that the searcher judged out of the run.")
@@ -178,7 +180,8 @@ def compare(
         list[str], Argument(metavar="TOPICS QRELS | QRELS RUN...", help="Topics to run by each method, or saved runs.")
     ],
     methods: Annotated[
-        list[str] | None, Option("--method", help="A method or a template; else all five. May be repeated.")
+        list[str] | None,
+        Option("--method", help="A method or a query template; by default all five methods. May be repeated."),
     ] = None,
     saved: Annotated[
         list[str] | None, Option("--run", help="A saved run to set beside the methods. May be repeated.")
@@ -236,7 +239,8 @@ def compare(
 def fuse(
     runs: Runs,
     by: Annotated[
-        Literal["sum", "avg", "all", "any", "rerank", "only", "not"], Option(help="The stage that joins each next run.")
+        Literal["sum", "avg", "all", "any", "rerank", "only", "not"],
+        Option(help="How the runs are joined, as by a query's stage of that name."),
     ] = "sum",
     tag: Annotated[str, Option(help="The new run's name.")] = "fused",
     limit: Limit = 1000,

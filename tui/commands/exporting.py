@@ -29,7 +29,9 @@ def export(
         bool, Option("--basket", help="Export a basket: the one named in place of QUERY, or the one in use.")
     ] = False,
     limit: Limit = None,
-    pad: Annotated[float, Option(min=0, metavar="SECONDS", help="Handles on both sides.")] = 0.0,
+    pad: Annotated[
+        float, Option(min=0, metavar="SECONDS", help="Add this many seconds before and after each moment.")
+    ] = 0.0,
     words: Annotated[bool, Option("--words", help="Cut to the matching words, for a supercut.")] = False,
     captions: Annotated[bool, Option("--captions", help="Give clips and reels a subtitle track.")] = False,
     merge: Merge = True,

@@ -17,18 +17,19 @@ from tui.output import emit, plural, say
 def index(
     library: OpenLibrary,
     paths: Annotated[
-        list[str] | None, Argument(metavar="[PATH]...", help="Without any, those of earlier runs.")
+        list[str] | None,
+        Argument(metavar="[PATH]...", help="Folders and files. By default, all that you have indexed before."),
     ] = None,
     exclude: Annotated[
         list[str] | None, Option(metavar="GLOB", help="Pass over these files and folders, now and in later runs.")
     ] = None,
-    no_exclude: Annotated[bool, Option("--no-exclude", help="Forget the globs of earlier runs.")] = False,
-    again: Annotated[str, Option(metavar="PARTS", help="Make these parts anew, such as speech or ocr.")] = "",
+    no_exclude: Annotated[bool, Option("--no-exclude", help="Forget the --exclude patterns of earlier runs.")] = False,
+    again: Annotated[str, Option(metavar="PARTS", help="Do these parts again, such as speech or ocr.")] = "",
     quick: Annotated[bool, Option("--quick", help="Stop after a first look: names, subtitles, a few frames.")] = False,
     with_: Annotated[
         str, Option("--with", metavar="PARTS", help="Also find any of faces,speakers,sounds, now and in later runs.")
     ] = "",
-    watch: Annotated[bool, Option("--watch", help="Then go on taking up files that arrive or change.")] = False,
+    watch: Annotated[bool, Option("--watch", help="Keep running, and index files as they arrive or change.")] = False,
     output: Format = "table",
 ) -> None:
     """Add new and changed files, and fill in what is missing."""

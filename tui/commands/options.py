@@ -14,7 +14,7 @@ from tui.meter import Meter
 type OpenLibrary = hybrid.Library
 Format = Annotated[Literal["table", "json", "jsonl", "csv"], Option("--format", "-f", help="How to print.")]
 Force = Annotated[bool, Option("--force", help="Replace a file that exists.")]
-Exact = Annotated[bool, Option("--exact", help="Take no shortcut: rank-bm25 and full scans.")]
+Exact = Annotated[bool, Option("--exact", help="Compare with everything, at full precision. This is slower.")]
 Merge = Annotated[bool, Option("--merge/--no-merge", help="List the stretches that matched, or whole shots.")]
 PerFile = Annotated[int | None, Option(min=1, metavar="N", help="At most this many hits from one file.")]
 LibraryPath = Annotated[
@@ -22,7 +22,7 @@ LibraryPath = Annotated[
     Option(
         "--library",
         metavar="DIR",
-        help="The library; else $HYBRID_LIBRARY, else your data folder.",
+        help="The library's folder. By default $HYBRID_LIBRARY, or one in your data folder.",
         parser=lambda text: str(hybrid.given_path(text)),
     ),
 ]

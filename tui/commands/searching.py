@@ -50,7 +50,7 @@ def search(
     limit: Annotated[
         int | None, Option("-n", "--limit", min=1, help="How many hits: 20, or all for filters alone.")
     ] = None,
-    explain: Annotated[bool, Option("--explain", help="Show the plan, and each channel's part in each hit.")] = False,
+    explain: Annotated[bool, Option("--explain", help="Show what each stage did, and why each hit was found.")] = False,
     exact: Exact = False,
     merge: Merge = True,
     group: Annotated[Literal["shot", "file"], Option(help="Rank shots, or whole files by their best shot.")] = "shot",

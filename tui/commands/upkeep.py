@@ -25,7 +25,7 @@ def status(
     files: Annotated[bool, Option("--files", help="List each file.")] = False,
     output: Format = "table",
 ) -> None:
-    """Say what is indexed."""
+    """Show what the library holds."""
     if not files:
         facts = library.status()
         emit([facts], output, lambda: show_facts(readable_status(facts)))
@@ -106,7 +106,7 @@ def erase(library: OpenLibrary, parts: Annotated[str, Argument(help="Any of face
 @with_library(*_MODEL_SETTINGS, "device", "language", "skip")
 def models(
     library: OpenLibrary,
-    only_list: Annotated[bool, Option("--list", help="Only say which are ready.")] = False,
+    only_list: Annotated[bool, Option("--list", help="Only list which models are ready.")] = False,
     output: Format = "table",
 ) -> None:
     """Fetch and prepare the models now, so that nothing later needs the network.
