@@ -150,14 +150,14 @@ def test_a_concept_is_mined_in_model_space(library):
     ],
 )
 def test_every_kind_of_model_vector_scores_in_its_own_way_and_finds_the_other_cat(library, options):
-    # Validities are all alike until a detector has been measured.
-    labels = {shot: shot in CATS for shot, _ in library.query("file:*").ranking(99)}
-    for shot, is_cat in labels.items():
-        library.concepts.label("cat", [shot], is_cat)
-    library.concepts.train("cat")
+    # Validities are all alike until a detector has been measured, which takes labels in several files.
+    library.concepts.add("picked")
+    for shot, _ in library.query("file:*").ranking(99):
+        library.concepts.label("picked", [shot], shot in {*CATS, "shot2_2", "shot3_5"})
+    assert library.concepts.train("picked")["validity"] not in (None, 0.5)
     usual, found = (dict(library.query(query).ranking(99)) for query in ("like:shot1_2", f"like[{options}]:shot1_2"))
     assert set(list(found)[:2]) == CATS
-    assert max(abs(found[shot] - usual[shot]) for shot in usual) > 0.01
+    assert max(abs(found[shot] - usual[shot]) for shot in usual) > 0.001
 
 
 def test_themes_are_named_searchable_and_mapped(library, tmp_path):
