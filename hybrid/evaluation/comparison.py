@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from hybrid.base.errors import UsageError
-from hybrid.evaluation.examples import without_examples
+from hybrid.evaluation.examples import examples_of
 from hybrid.evaluation.judgements import Judgements
 from hybrid.evaluation.measures import evaluate
 from hybrid.evaluation.runs import Run
@@ -61,12 +62,11 @@ def _interval(values: np.ndarray) -> dict[str, float]:
 def compare(judgements: Judgements, runs: Sequence[Run], measures: Sequence[str] = ()) -> Comparison:
     """The first measure is the one that is tested. Wins, losses and p in `summary` are against the first run."""
     judgements, notes = judgements.renamed({topic for run in runs for topic in run.rankings})
-    judgements, runs, on_examples = without_examples(judgements, runs)
-    notes += on_examples
+    score = partial(evaluate, judgements, examples=examples_of(runs))
     measures = measures or ["xinfAP" if judgements.strata else "map", "P_10", "recip_rank", "hits"]
     tags = [run.name for run in runs]
     names = [f"{tag}-{tags[: at + 1].count(tag)}" if tags.count(tag) > 1 else tag for at, tag in enumerate(tags)]
-    scored = {name: evaluate(judgements, run, measures) for name, run in zip(names, runs, strict=True)}
+    scored = {name: score(run, measures) for name, run in zip(names, runs, strict=True)}
     first = scored[names[0]]
     if (measure := next(iter(first.overall))) not in next(iter(first.by_topic.values())):
         raise UsageError(f"{measure} has no value by topic, so it cannot be the measure that is tested.")
@@ -99,10 +99,11 @@ def compare(judgements: Judgements, runs: Sequence[Run], measures: Sequence[str]
     ]
     topics = {topic: {name: scored[name].by_topic[topic][measure] for name in names} for topic in first.by_topic}
     curves = {
-        name: list(evaluate(judgements, run, ["iprec_at_recall"]).overall.values())
-        for name, run in zip(names, runs, strict=True)
+        name: list(score(run, ["iprec_at_recall"]).overall.values()) for name, run in zip(names, runs, strict=True)
     }
-    notes += [note for name, run in zip(names, runs, strict=True) for note in run.notes + scored[name].notes]
+    notes += dict.fromkeys(
+        note for name, run in zip(names, runs, strict=True) for note in run.notes + scored[name].notes
+    )
     lexicons = {name: run.lexicon for name, run in zip(names, runs, strict=True) if run.lexicon}
     if len(set(lexicons.values())) > 1:
         listed = ", ".join(f"{name} with {lexicon}" for name, lexicon in lexicons.items())

@@ -1,7 +1,6 @@
 """A topic's own examples are left out of runs and scores, since a search by example always finds them first."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping
 
 from hybrid.base.errors import QueryError, UsageError
 from hybrid.evaluation.collection import Searchable
@@ -24,21 +23,26 @@ def example_shots(library: Searchable, topics: Iterable[Topic]) -> dict[str, lis
     return {topic: list(dict.fromkeys(own)) for topic, own in found.items() if own}
 
 
-def without_examples(judgements: Judgements, runs: Sequence[Run]) -> tuple[Judgements, list[Run], list[str]]:
-    """The judgements and every run, less the examples that any of the runs knows of, with notes that say so."""
-    examples: dict[str, set[str]] = {}
+def examples_of(runs: Iterable[Run]) -> dict[str, list[str]]:
+    """Each topic's example shots, as far as any of the runs knows them."""
+    examples: dict[str, list[str]] = {}
     for run in runs:
         for topic, shots in run.examples.items():
-            examples.setdefault(topic, set()).update(shots)
+            examples[topic] = sorted({*examples.get(topic, ()), *shots})
+    return examples
+
+
+def without_examples(
+    judgements: Judgements, run: Run, examples: Mapping[str, Collection[str]]
+) -> tuple[Judgements, Run, list[str]]:
+    """The judgements and the run, less the examples, with notes that say so."""
     if not examples:
-        return judgements, list(runs), []
-    left = judgements.without(examples)
+        return judgements, run, []
+    left, run = judgements.without(examples), run.without(examples)
     if not left.relevance:
         raise UsageError("Every relevant shot is one of its topic's examples. To score those, give --keep-examples.")
     notes = [f"The topics' own example shots ({sum(map(len, examples.values())):,}) are not scored."]
     if spent := sorted(judgements.relevance.keys() - left.relevance.keys()):
         notes.append(f"Nor are the topics whose only relevant shots are their examples: {', '.join(spent)}.")
-    trimmed = [replace(run.without(examples), examples={}) for run in runs]
-    for run in trimmed:
-        run.rankings = {topic: ranking for topic, ranking in run.rankings.items() if topic not in spent}
-    return left, trimmed, notes
+    run.rankings = {topic: ranking for topic, ranking in run.rankings.items() if topic not in spent}
+    return left, run, notes

@@ -6,6 +6,7 @@ from functools import reduce
 import numpy as np
 
 from hybrid.base.errors import UsageError, suggestion
+from hybrid.evaluation.examples import examples_of
 from hybrid.evaluation.judgements import Judgements
 from hybrid.evaluation.runs import DEPTH, Run
 from hybrid.search.joins import JOINS
@@ -25,7 +26,7 @@ def _listing(ranking: list[tuple[str, float]], places: dict[str, int]) -> Listin
 def fuse(runs: Sequence[Run], operation: str = "sum", name: str = "fused", depth: int = DEPTH) -> Run:
     if operation not in JOINS:
         raise UsageError(f"{operation!r} does not join runs.{suggestion(operation, tuple(JOINS))}")
-    fused = Run(name, examples={topic: shots for run in runs for topic, shots in run.examples.items()})
+    fused = Run(name, examples=examples_of(runs))
     for topic in dict.fromkeys(topic for run in runs for topic in run.rankings):
         rankings = [run.rankings.get(topic, []) for run in runs]
         shots = list(dict.fromkeys(shot for ranking in rankings for shot, _ in ranking))

@@ -3,7 +3,7 @@
 import ast
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import cast
 
@@ -45,15 +45,22 @@ class Evaluation:
 
 
 def evaluate(
-    judgements: Judgements, run: Run, measures: Iterable[str] = (), *, level: int = 1, complete: bool = True
+    judgements: Judgements,
+    run: Run,
+    measures: Iterable[str] = (),
+    *,
+    level: int = 1,
+    complete: bool = True,
+    examples: Mapping[str, Collection[str]] | None = None,
 ) -> Evaluation:
     """Measures are named as in trec_eval (`map`, `P_10`, `ndcg_cut.5,10`, `all_trec`) or ir-measures (`nDCG@10`).
 
     A grade of `level` or more is relevant. If `complete`, a judged topic that the run lacks scores 0.
-    The run's `examples` count neither as found nor as missed.
+    The `examples`, which are the run's own unless given, count neither as found nor as missed.
     """
     judgements, notes = judgements.renamed(set(run.rankings))
-    judgements, (run,), on_examples = without_examples(judgements, [run])
+    is_foreign = _shares_no_shot(judgements, run)
+    judgements, run, on_examples = without_examples(judgements, run, run.examples if examples is None else examples)
     notes += on_examples
     names = list(measures) or [
         *OFFICIAL,
@@ -70,9 +77,7 @@ def evaluate(
     ):
         notes += [f"{run.name}: {count} {'topic is' if count == 1 else 'topics are'} {wording}."] * bool(count)
     rankings = {topic: [shot for shot, _ in run.rankings.get(topic, ())] for topic in topics}
-    if any(rankings.values()) and all(
-        judgements.relevance[topic].keys().isdisjoint(rankings[topic]) for topic in topics
-    ):
+    if is_foreign:
         notes.append(f"{run.name}: none of its shots is judged. Are both from the same shot reference?")
     by_topic: dict[str, dict[str, float]] = {topic: {} for topic in topics}
     expanded = [part for name in names for part in {"official": OFFICIAL, "all_trec": _TREC}.get(name, [name])]
@@ -90,6 +95,14 @@ def evaluate(
         for topic, values in by_topic.items()
     }
     return Evaluation(shown, overall, notes)
+
+
+def _shares_no_shot(judgements: Judgements, run: Run) -> bool:
+    named = {
+        topic: [*(shot for shot, _ in run.rankings.get(topic, ())), *run.examples.get(topic, ())]
+        for topic in judgements.relevance
+    }
+    return any(named.values()) and all(judgements.relevance[topic].keys().isdisjoint(named[topic]) for topic in named)
 
 
 def _overall(name: str, values: list[float]) -> float:

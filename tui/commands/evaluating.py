@@ -69,7 +69,8 @@ def run(
         say(note)
     if result.examples:
         count = plural(sum(map(len, result.examples.values())), "example shot")
-        say(f"Left out {count}. So will `hybrid eval`, given --topics or with the run's --record beside it.")
+        advice = "keep the record beside the run" if record else "give `hybrid eval` the topics with --topics"
+        say(f"Left out {count}. To leave them out of the scores too, {advice}.")
     if not result.rankings:
         raise hybrid.HybridError("No topic could be answered.")
     if judgements:

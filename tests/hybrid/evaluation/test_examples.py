@@ -59,3 +59,10 @@ def test_a_saved_run_scores_as_the_method_does(library, command, tmp_path):
     compared = command("compare", topics, judgements, "--method", "cbr", "-f", "json")
     assert json.loads(scored.stdout)[0]["value"] == json.loads(compared.stdout)[0]["map"]
     assert "their examples: 5, 7." in scored.stderr
+
+
+def test_a_run_that_found_only_its_example_is_not_taken_for_one_of_other_shots():
+    judgements = Judgements({"1": {"a": 1, "b": 1}})
+    runs = [Run("own", {"1": ranking("c")}, examples={"1": ["a"]}), Run("foreign", {"1": ranking("x")})]
+    notes = evaluation.compare(judgements, runs).notes
+    assert [note.partition(":")[0] for note in notes if "same shot reference" in note] == ["foreign"]
