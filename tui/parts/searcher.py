@@ -130,8 +130,8 @@ class Searcher:
 
     def _show(self, answer: _Answer) -> None:
         results, self._version = answer.results, answer.version
-        counts = ["" if self._hits.hides_scores else match_count(count) for count in answer.counts]
-        self._editor.answered(answer.pipeline, counts, results.readings)
+        counts = [stage.count for stage in results.stages] if self._hits.hides_scores else answer.counts
+        self._editor.answered(answer.pipeline, list(map(match_count, counts)), results.readings)
         self.outset.is_wanted = not answer.pipeline.text
         self.outset.draw()
         empty = _WAITING if self._page.hub.indexing else _WELCOME
