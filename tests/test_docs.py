@@ -24,6 +24,11 @@ EVERYTHING = "\n".join(TEXTS.values())
 BLOCKS = re.compile(r"^```(console|python|query)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
+def without_figures(line):
+    """Scores and best instants differ a little between processors."""
+    return re.sub(r"\d+[.:]\d+", "#", line).split()
+
+
 @pytest.mark.parametrize("page", sorted(name for name, text in TEXTS.items() if BLOCKS.search(text)))
 def test_the_examples_run(page, library, tmp_path, monkeypatch):
     (tmp_path / "samples").symlink_to(SAMPLES)
@@ -33,12 +38,14 @@ def test_the_examples_run(page, library, tmp_path, monkeypatch):
     for kind, body in BLOCKS.findall(TEXTS[page]):
         if kind == "python":
             exec(body, {})
-        for line in body.splitlines() if kind != "python" else ():
-            if kind == "query":
-                assert library.search(line), line
-            else:
-                done = subprocess.run(line.removeprefix("$ "), shell=True, capture_output=True, text=True)
-                assert (done.returncode, "No hits" in done.stderr) == (0, False), (line, done.stderr)
+        for line in body.splitlines() if kind == "query" else ():
+            assert library.search(line), line
+        for step in re.split(r"(?m)^\$ ", body)[1:] if kind == "console" else ():
+            line, *shown = step.splitlines()
+            done = subprocess.run(line, shell=True, capture_output=True, text=True)
+            assert (done.returncode, "No hits" in done.stderr) == (0, False), (line, done.stderr)
+            printed = list(map(without_figures, (done.stderr + done.stdout).splitlines()))
+            assert [one for one in shown if without_figures(one) not in printed] == [], printed
 
 
 def test_the_example_modality_needs_only_its_file_and_its_line(command, tmp_path, media):
