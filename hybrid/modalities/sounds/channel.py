@@ -52,7 +52,8 @@ def _score(scoring: Scoring, term: Term) -> Evidence:
     if not len(heard.start):
         return nothing(scoring)
     scores, readings, notes = _by_window(snapshot, term.text)
-    matching = np.flatnonzero(scores >= MATCH)
+    # A file's outdated windows may lie just before its present ones, and must not join their stretches.
+    matching = np.flatnonzero((scores >= MATCH) & snapshot.live[heard.shot])
     is_new = (np.diff(matching, prepend=-_GAP - 1) > _GAP) | (
         np.diff(snapshot.file[heard.shot[matching]], prepend=-1) != 0
     )

@@ -52,6 +52,20 @@ def test_the_hit_is_the_stretch_in_which_it_is_heard(heard):
         heard.search("sound:unicorn")
 
 
+def test_the_stretch_is_the_same_after_its_file_has_changed_in_the_library(heard, media, data):
+    trumpet = sound_of(data / "sounds/clip22.opus", 0, 4)
+    sound = np.concatenate([trumpet[: 3 * SOUND_RATE], np.zeros(4 * SOUND_RATE, np.float32), trumpet[: 3 * SOUND_RATE]])
+    write_video(media / "d.mp4", [scenery(2)] * (25 * len(sound) // SOUND_RATE), sounds=[sound])
+
+    def stretches():
+        return sorted((hit.start, hit.end) for hit in heard.search("sound:trumpet file:d.mp4") if hit.match)
+
+    heard.index(media)
+    assert len(before := stretches()) == 2
+    heard.index(media / "d.mp4", again="camera")
+    assert stretches() == before
+
+
 def test_a_sound_is_taught_and_like_hears(heard):
     heard.sounds.teach("Fanfare", ["b.mp4@0-2"])
     assert {hit.file for hit in heard.search("sound:fanfare") if hit.match} == {1, 2}
