@@ -157,15 +157,26 @@ def stock_whisper(path: str) -> list[str]:
     return list(map(_stock_whisper(), _files(path)))
 
 
+def _cut_at_pauses(sound: Any) -> Iterator[Any]:
+    """Pieces of 20 to 30 seconds, each ending at its quietest fifth of a second."""
+    fifth = 16_000 // 5
+    while len(sound) > 150 * fifth:
+        loudness = np.abs(sound[100 * fifth : 150 * fifth]).reshape(-1, fifth).mean(1)
+        piece, sound = np.split(sound, [(100 + int(loudness.argmin())) * fifth + fifth // 2])
+        yield piece
+    yield sound
+
+
 def parakeet(path: str) -> list[str]:
     """Our own recogniser as its model card runs it, by transformers. It gives no word times and finds no language."""
     source = {"pretrained_model_name_or_path": (name := default_model("parakeet")), "revision": REVISIONS[name]}
     model, processor = AutoModelForTDT.from_pretrained(**source).eval(), AutoProcessor.from_pretrained(**source)
-    with torch.inference_mode():
-        heard = model.generate(
-            **processor(_sound(path), sampling_rate=16_000, return_tensors="pt"), max_new_tokens=20_000
-        )
-    return processor.batch_decode(heard.sequences, skip_special_tokens=True)
+    texts = []
+    for piece in _cut_at_pauses(_sound(path)):
+        with torch.inference_mode():
+            heard = model.generate(**processor(piece, sampling_rate=16_000, return_tensors="pt"), max_new_tokens=2000)
+        texts += processor.batch_decode(heard.sequences, skip_special_tokens=True)
+    return [" ".join(texts)]
 
 
 def faster_whisper(path: str, converted: str) -> list[str]:
