@@ -1,11 +1,13 @@
 """Recordings put straight into a library's store, as if they had been analysed."""
 
+import json
 from collections.abc import Mapping, Sequence
 
 import hybrid
 from hybrid.base.records import MediaInfo
 from hybrid.formats.packing import pack
 from hybrid.pipeline.modality import Stretch
+from hybrid.pipeline.recipes import own_options
 from hybrid.pipeline.settling import rename_recipes, settle
 from hybrid.store import parts, recordings
 from hybrid.store.files import Copy
@@ -24,7 +26,8 @@ def store(library: hybrid.Library, name: str, info: MediaInfo, made: Mapping[str
         recordings.write_content(database, recordings.Content(name, file, 0, "{}"))
         recordings.place(database, Copy(f"/archive/{name}.mp4", file, name, ""))
         for modality in holdings.modalities:
-            part, stretches = parts.begin_part(database, file, modality.name, "", "{}"), made.get(modality.name, ())
+            options = json.dumps(own_options(modality, holdings.options))
+            part, stretches = parts.begin_part(database, file, modality.name, "", options), made.get(modality.name, ())
             for number, one in enumerate(stretches):
                 parts.add_stretch(
                     database, part, number, pack(one.facts, one.arrays, compress=one.compress), one.stills
