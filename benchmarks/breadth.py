@@ -71,7 +71,7 @@ ACTIONS = (
     ("Themes", "", "k", "Tab goes to the shots", "q"),
     ("The first shot to label", "nsky\r", "\r", "offering", ""),
     ("A label, and the next shot", "", "n", "1 no", "q"),
-    ("The library", "", "i", "on disk", "q"),
+    ("The library", "", "i", r"\d files, ", "q"),
     ("Help", "", "?", "arrows to scroll", "q"),
 )
 

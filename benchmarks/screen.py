@@ -29,7 +29,7 @@ class Terminal:
         began, shown = time.perf_counter(), b""
         os.write(self._device, keys.encode())
         while not re.search(pattern.encode(), _ESCAPES.sub(b"", shown)):
-            if not select.select([self._device], [], [], 60)[0]:
+            if time.perf_counter() - began > 60 or not select.select([self._device], [], [], 60)[0]:
                 raise TimeoutError(pattern)
             shown = shown[-300:] + os.read(self._device, 2**20)
         return time.perf_counter() - began
