@@ -37,7 +37,7 @@ async def test_topics_are_judged_and_compared(library, opened, tmp_path):
         await user.press("escape", "t")
         await user.enter(str(SAMPLES / "topics.tsv"))
         await user.enter(str(qrels))
-        await user.sees("Topic 1 (1/7)", " matches")
+        await user.sees("Topic 1 (1/7)", "16 shots")
         await user.until(lambda: user.shots()[0].startswith("shot3"))
         first, second, third = user.shots()[:3]
         await user.press("r", "r", "x", "c")
