@@ -279,9 +279,8 @@ class Library:
 
     def _reading(self, file: int | Path, track: int | None, revision: int | None) -> Reading:
         every = self.transcripts(file)
-        transcripts = [
-            one for one in every if track and one.track == track and track not in microphones(every)
-        ] or every
+        stands_alone = track and track not in microphones(every)
+        transcripts = [one for one in every if stands_alone and one.track == track] or every
         return Reading(main_words(transcripts), transcripts[0].language if transcripts else "")
 
     def said_in(self, moment: Hit | Clip) -> str:
@@ -354,7 +353,8 @@ class Library:
 
     def switches(self) -> dict[str, bool]:
         """Whether each of faces, speakers and sounds is switched on."""
-        return {name: name not in self.holdings.switched_off for name in MODALITIES.optional}
+        off = self.holdings.switched_off
+        return {name: name not in off for name in MODALITIES.optional}
 
     def erase(self, parts: Sequence[str] | str) -> int:
         """Switch some of them off, and remove what they found for good. Returns how many files had any."""
