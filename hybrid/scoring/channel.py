@@ -94,6 +94,7 @@ class Evidence:
     readings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     words: np.ndarray | None = None  # from a filter that keeps only some of the spoken words
+    feedback: Callable[[Judged], np.ndarray | None] | None = None  # where it depends on what was found in each shot
 
     def matching(self) -> np.ndarray:
         return self.score >= MATCH if self.matches is None else self.matches

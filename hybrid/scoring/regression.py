@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hybrid.scoring.channel import Judged, Scoring, best_by_shot
+from hybrid.scoring.channel import MATCH, Judged, Scoring, best_by_shot
+from hybrid.scoring.snapshot import members
 
 # Takes some judged rows and the rows to compare with them (None: all), and gives their likeness.
 type Kernel = Callable[[np.ndarray, np.ndarray | None], np.ndarray]
@@ -38,3 +39,24 @@ def pull_of_keyframes(scoring: Scoring, judged: Judged, usable: np.ndarray, kern
     snapshot = scoring.snapshot
     keys = {key: wanted for row, wanted in judged.items() if (key := int(snapshot.key[row])) >= 0 and usable[key]}
     return strongest_pull(scoring, snapshot.frames.shot, regress(len(usable), kernel, keys) * usable) if keys else None
+
+
+def pull_of_finds(
+    scoring: Scoring, judged: Judged, shots: np.ndarray, found: np.ndarray, likeness: Callable[[np.ndarray], np.ndarray]
+) -> np.ndarray | None:
+    """For things of which a shot holds several, such as faces. Of each judged shot, the one that was found counts.
+
+    `shots` and `found` give each thing's shot and its score in the query. `likeness` takes some of the things, and
+    rates every thing from 0 to 1 by the nearest of them.
+    """
+    finds = dict[bool, list[int]]()
+    for row, wanted in judged.items():
+        if found[own := members(shots, np.array([row]))].any():
+            finds.setdefault(wanted, []).append(own[found[own].argmax()])
+    if not finds:
+        return None
+    near, far = (likeness(np.array(finds[side])) if side in finds else np.zeros(len(shots)) for side in (True, False))
+    size = scoring.snapshot.size
+    towards, away = best_by_shot(size, shots, near - far / 2), best_by_shot(size, shots, far - near)
+    # A shot that holds a wanted thing is wanted, whatever else it holds.
+    return np.where(towards >= MATCH / 2, towards, towards + _ALL_UNWANTED * away)

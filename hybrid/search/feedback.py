@@ -1,4 +1,6 @@
-"""Relevance feedback, in the spaces that the query has used: pictures, low-level features, or speech."""
+"""Relevance feedback, by what the query found its shots by: pictures, low-level features, speech, faces or sounds."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -14,25 +16,27 @@ _NEIGHBOURS = 1000
 _MOST_EXAMPLES = 200
 
 
-def _sides(base: Listing, judged: Judged) -> set[str]:
+def _sides(leaves: list[Evidence], judged: Judged) -> set[str]:
     """The sides of the recordings on which the query found these shots."""
     rows, strength = np.array(list(judged)), dict[str, float]()
-    for leaf in (leaf for part in base.evidence for leaf in part.leaves()):
+    for leaf in leaves:
         if leaf.channel and (side := leaf.channel.side):
             strength[side] = max(strength.get(side, 0.0), float(leaf.score[rows].max()))
     return {side for side, best in strength.items() if best >= 0.5 * max(strength.values())}
 
 
-def _pulls(scoring: Scoring, judged: Judged, sides: set[str]) -> list[np.ndarray]:
-    found = (one.feedback(scoring, judged) for one in CHANNELS.values() if one.feedback and one.side in sides)
+def _pulls(scoring: Scoring, judged: Judged, sides: set[str], leaves: Sequence[Evidence] = ()) -> list[np.ndarray]:
+    found = [one.feedback(scoring, judged) for one in CHANNELS.values() if one.feedback and one.side in sides]
+    found += [leaf.feedback(judged) for leaf in leaves if leaf.feedback and leaf.channel and leaf.channel.side in sides]
     return [pull for pull in found if pull is not None]
 
 
 def with_feedback(snapshot: Snapshot, base: Listing, judged: Judged, *, exact: bool) -> Listing:
     """Move each shot's log-odds towards the wanted examples and away from the unwanted."""
     scoring, recent = Scoring(snapshot, snapshot.live, exact), dict(list(judged.items())[-_MOST_EXAMPLES:])
+    leaves = [leaf for part in base.evidence for leaf in part.leaves()]
     pulls = (
-        _pulls(scoring, recent, _sides(base, recent))
+        _pulls(scoring, recent, _sides(leaves, recent), leaves)
         or _pulls(scoring, recent, {"picture", "speech"})
         or _pulls(scoring, recent, {"looks"})
     )

@@ -11,6 +11,7 @@ from hybrid.modalities.faces.people import NAMELESS, SAME_PERSON, face_table, id
 from hybrid.scoring.by_frame import by_best_frame, frames_kept
 from hybrid.scoring.channel import Channel, Evidence, Mention, Scoring, best_by_shot, nothing, number
 from hybrid.scoring.examples import example_frames
+from hybrid.scoring.regression import pull_of_finds
 from hybrid.scoring.snapshot import Snapshot
 from hybrid.store.names import distinct_names
 from hybrid.syntax.tree import Term
@@ -31,9 +32,18 @@ def _face(scoring: Scoring, term: Term) -> Evidence:
     faces = face_table(snapshot.frames)
     if not len(faces.frame):
         return nothing(scoring)
-    chances = sigmoid(_STEEPNESS * (faces.cosines(np.array(wanted, np.float32)) - SAME_PERSON)) * faces.is_clear
+
+    def likeness(vectors: np.ndarray) -> np.ndarray:
+        return np.asarray(
+            sigmoid(_STEEPNESS * (faces.cosines(vectors.astype(np.float32)) - SAME_PERSON)) * faces.is_clear
+        )
+
+    chances = likeness(np.array(wanted))
     evidence = by_best_frame(snapshot, best_by_shot(len(snapshot.frames), faces.frame, chances))
     evidence.listed = evidence.score > 0
+    evidence.feedback = lambda judged: pull_of_finds(
+        scoring, judged, snapshot.frames.shot[faces.frame], chances, lambda rows: likeness(faces.vectors[rows])
+    )
     return evidence
 
 
@@ -77,7 +87,7 @@ def _framing(scoring: Scoring, term: Term) -> Evidence:
 
 
 _READS = ("faces",)
-FACE = Channel("face", "the person in an example", _face, "examples", "picture", ("pick",), _READS, label="face")
+FACE = Channel("face", "the person in an example", _face, "examples", "face", ("pick",), _READS, label="face")
 PERSON = Channel(
     "person", "someone whose face was named", _person, "name", reads=_READS, is_filter=True, label="face",
     values=_names, mention=_person_in,

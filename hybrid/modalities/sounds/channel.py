@@ -1,12 +1,27 @@
 """`sound:` the stretches in which something is heard."""
 
+from collections.abc import Iterable
+from functools import reduce
+
 import numpy as np
 
 from hybrid.base.errors import QueryError, suggestion
 from hybrid.lexicon.directions import sigmoid
-from hybrid.modalities.sounds.earshots import SECONDS, earshots
+from hybrid.modalities.sounds.earshots import SECONDS, Earshots, earshots
 from hybrid.modalities.sounds.vocabulary import classes_named
-from hybrid.scoring.channel import MATCH, Channel, Evidence, Mention, Scoring, Span, best_by_shot, best_times, nothing
+from hybrid.scoring.channel import (
+    MATCH,
+    Channel,
+    Evidence,
+    Judged,
+    Mention,
+    Scoring,
+    Span,
+    best_by_shot,
+    best_times,
+    nothing,
+)
+from hybrid.scoring.regression import pull_of_finds
 from hybrid.scoring.snapshot import Snapshot, members
 from hybrid.store.names import Naming, read_names
 from hybrid.syntax.tree import Term
@@ -28,12 +43,17 @@ def _taught(snapshot: Snapshot) -> dict[str, list[Naming]]:
     return snapshot.once("taught sounds", make)
 
 
+def _likeness(heard: Earshots, examples: Iterable[np.ndarray]) -> np.ndarray:
+    """Each window's, to the nearest example. An example is some windows."""
+    cosines = reduce(np.maximum, (heard.cosines(heard.vector(windows)) for windows in examples))
+    return np.asarray(sigmoid(_STEEPNESS * (cosines - _EVEN_COSINE)) * (cosines > 0))
+
+
 def _by_window(snapshot: Snapshot, text: str) -> tuple[np.ndarray, tuple[str, ...], tuple[str, ...]]:
     """The scores, how the words were read, and what was left out."""
     heard = earshots(snapshot)
     if examples := _taught(snapshot).get(text.casefold()):
-        cosines = np.max([heard.cosines(heard.vector(heard.between(*one[:3]))) for one in examples], 0)
-        return sigmoid(_STEEPNESS * (cosines - _EVEN_COSINE)) * (cosines > 0), (), ()
+        return _likeness(heard, (heard.between(*one[:3]) for one in examples)), (), ()
     groups, unknown = classes_named(text, heard.classes)
     if not groups:
         hint = suggestion(text, list(known_sounds(snapshot)))
@@ -77,8 +97,11 @@ def _score(scoring: Scoring, term: Term) -> Evidence:
         windows = members(heard.shot, rows)
         return best_times(rows, heard.shot[windows], scores[windows], heard.start[windows] + _EDGE)
 
+    def feedback(judged: Judged) -> np.ndarray | None:
+        return pull_of_finds(scoring, judged, heard.shot, scores, lambda windows: _likeness(heard, windows[:, None]))
+
     best = best_by_shot(snapshot.size, heard.shot, scores)
-    return Evidence(best, best > 0, locate=locate, spans=spans, readings=readings, notes=notes)
+    return Evidence(best, best > 0, locate=locate, spans=spans, readings=readings, notes=notes, feedback=feedback)
 
 
 def known_sounds(snapshot: Snapshot) -> dict[str, str]:

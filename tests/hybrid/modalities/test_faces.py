@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import hybrid
-from tests.made import MODELS, SAMPLES, scenery, write_video
+from tests.made import MODELS, SAMPLES, scenery, scores, write_video
 
 
 def portrait(data, name):
@@ -49,6 +49,18 @@ def test_a_face_finds_its_person_and_faces_are_counted_and_framed(seen, data):
     for query, cause in (("face:shot6_3", "no face"), ("face[pick=3]:shot6_2", "only 2"), ("person:Ada", "No face is")):
         with pytest.raises(hybrid.QueryError, match=cause):
             seen.search(query)
+
+
+def test_feedback_after_a_face_goes_by_the_face_that_was_found(seen):
+    first, second = set(FIRST) - {"shot6_2"}, set(SECOND) - {"shot6_2"}
+    # The shot of both people stands for whichever was asked for.
+    for example, wanted, others in (("shot1_1", first, second), ("shot4_1", second, first)):
+        before, after = scores(seen, f"face:{example}"), scores(seen, f"face:{example} | more shot6_2")
+        assert min(after[shot] for shot in wanted) > 0.95 > 0.3 > max(after.get(shot, 0) for shot in others)
+        assert before.keys() <= after.keys()
+    after = scores(seen, "face:shot1_1 | any face:shot4_1 | more shot2_1 | less shot5_1")
+    assert after["shot6_1"] > after["shot4_1"] + 0.2
+    assert after["shot6_2"] > 0.9
 
 
 def test_a_name_reaches_later_files_and_outlives_indexing_again_and_erasing(seen, media, data):

@@ -77,3 +77,13 @@ def test_a_sound_is_taught_and_like_hears(heard):
     by_ear, by_eye = scores(heard, "like:shot2_1"), scores(heard, "like[sounds=0]:shot2_1")
     assert by_eye["shot1_1"] == pytest.approx(by_eye["shot3_1"], abs=0.02)
     assert by_ear["shot2_1"] > by_ear["shot1_1"] > by_ear["shot3_1"] + 0.04
+
+
+def test_feedback_after_a_sound_goes_by_the_sound_that_was_found(heard):
+    """Every picture is the same, and the first film holds both a dog and a trumpet."""
+    for query in ("sound:trumpet", "a trumpet"):
+        after = scores(heard, f"{query} | more shot1_1")
+        assert after["shot2_1"] > 0.9 > 0.2 > after.get("shot3_1", 0)
+    assert scores(heard, "sound:dog | more shot1_1").get("shot2_1", 0) < 0.2
+    after = scores(heard, "sound:trumpet | any sound:siren | less shot2_1")
+    assert after["shot3_1"] > after["shot1_1"] + 0.2
