@@ -48,7 +48,7 @@ class Camera(Modality):
 
     def columns(self, findings: Findings) -> Iterator[NewColumns]:
         steps = np.vstack([arrays["steps"] for _, arrays in findings.read(self.name)] or [np.empty((0, 5))])
-        found = np.array(list(moves_in(steps, findings.timeline.shots)), np.float64).reshape(-1, 4)
+        found = moves_in(steps, findings.timeline.shots)
         yield {
             "move.shot": RowsOf("shot.file", found[:, 0].astype(np.int32)),
             "move.kind": found[:, 1].astype(np.uint8),
