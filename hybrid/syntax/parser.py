@@ -7,7 +7,19 @@ from hybrid.base.errors import QueryError
 from hybrid.base.times import parse_time
 from hybrid.syntax.examples import parse_example
 from hybrid.syntax.lexer import QUOTED, Fields, Piece, lex, unquoted
-from hybrid.syntax.tree import DEFAULT_WITHIN, FEEDBACK, OPERATIONS, PLAIN, Example, Group, Query, Stage, Term, terms_of
+from hybrid.syntax.tree import (
+    DEFAULT_WITHIN,
+    FEEDBACK,
+    MISTAKEN_OPERATIONS,
+    OPERATIONS,
+    PLAIN,
+    Example,
+    Group,
+    Query,
+    Stage,
+    Term,
+    terms_of,
+)
 
 _EXAMPLE = re.compile(rf"\s*(?:({QUOTED})(@[^\s,]*)?(?=[\s,]|$)|([^\s,]+))")
 _OPTION = re.compile(r"\s*([\w-]+)\s*=\s*([^\s=]+)\s*")
@@ -42,6 +54,8 @@ def _mistake(message: str, text: str, pieces: list[Piece]) -> QueryError:
 def _stage(text: str, pieces: list[Piece]) -> Stage:
     head, *rest = pieces
     operation = text[head.start : head.end].lower()
+    if operation in MISTAKEN_OPERATIONS and rest and rest[0].kind == "field":
+        raise _mistake(f"{operation} is not an operation. Did you mean {MISTAKEN_OPERATIONS[operation]}?", text, [head])
     if operation not in OPERATIONS or (rest and rest[0].start == head.end):
         return Stage("avg", _group(text, pieces))
     argument = text[rest[0].start : rest[-1].end] if rest else ""

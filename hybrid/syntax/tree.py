@@ -11,6 +11,7 @@ PLAIN = ""
 COMBINING = ("avg", "all", "sum", "any", "rerank", "new", "only", "not", "then")
 FEEDBACK = ("more", "less")
 OPERATIONS = (*COMBINING, *FEEDBACK, "top")
+MISTAKEN_OPERATIONS = frozendict({"or": "any", "and": "only"})
 DEFAULT_WITHIN = 20.0
 
 
@@ -117,7 +118,8 @@ class Stage(_Operators):
         text = argument.written(alone=alone, nested=False)
         if self.operation == "then":
             text += f" within {number_text(self.within)}s"
-        implied = first or (self.operation == "avg" and text.split(" ")[0].lower() not in OPERATIONS)
+        reads_as_an_operation = text.split(" ")[0].lower() in (*OPERATIONS, *MISTAKEN_OPERATIONS)
+        implied = first or (self.operation == "avg" and not reads_as_an_operation)
         return text if implied else f"{self.operation} {text}"
 
 

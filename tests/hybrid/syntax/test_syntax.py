@@ -92,6 +92,11 @@ def test_the_syntax():
     ))  # fmt: skip
 
 
+def test_a_stage_that_begins_with_the_word_or_prints_back():
+    query = term("said", "a") | Stage("avg", term("", "or") + term("said", "b"))
+    assert parse(str(query)) == query
+
+
 def test_operators_build_the_same_tree():
     built = 0.5 * term("concept", "sky") + term("like", "a b.jpg", match="all") | Stage("not", term("said", "x | y"))
     assert built == parse('0.5*concept:sky like[match=all]:"a b.jpg" | not said:"x | y"')
@@ -100,6 +105,7 @@ def test_operators_build_the_same_tree():
 @pytest.mark.parametrize(
     ("text", "place", "message"),
     [
+        ("said:cat | or said:dog", "or", "Did you mean any?"),
         ("rocket concept:skyy", "skyy", "Did you mean sky?"),
         ("rocket | top many", "many", "top needs a number"),
         ("like:spcae.mp4", "spcae", "Did you mean space.mp4?"),
