@@ -1,5 +1,6 @@
 """Extends the indexes from the stored parts, or builds them again. Nothing is decoded."""
 
+import time
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -20,7 +21,7 @@ lazy from hybrid.pipeline.appender import Appender
 lazy from hybrid.store.recordings import read_recordings
 
 _LAYOUT = 5
-_FILES_WORTH_A_BAR = 500
+_SECONDS_WORTH_A_BAR = 1.0
 
 
 class Indexes(NamedTuple):
@@ -83,10 +84,11 @@ def _extended(
         columns.notes = {"recipe": recipe}
     pending = _pending(columns, wanted, leave)
     appender = Appender(columns, {name: columns[name] for name in columns})
+    began = time.monotonic()
     for done, file in enumerate(pending, 1):
         if recording := read_recordings(holdings.database, file).get(file):
             appender.add_file(file, wanted[file], holdings.findings(recording), holdings.modalities)
-        if len(pending) > _FILES_WORTH_A_BAR:
+        if time.monotonic() - began > _SECONDS_WORTH_A_BAR:
             report(Progress("Building the indexes", done, len(pending)))
     appender.finish()
     for modality in holdings.modalities:

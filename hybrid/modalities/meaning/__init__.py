@@ -9,28 +9,19 @@ lazy import numpy as np
 from hybrid.base.records import Array, MediaInfo, Word
 from hybrid.modalities.meaning.encoders import SENTENCE_MODEL, sentence_encoder
 from hybrid.modalities.transcripts import merged_transcripts
-from hybrid.pipeline.modality import Bookmark, Inputs, Modality, NewColumns, RowsOf, Stretch
+from hybrid.pipeline.modality import Bookmark, Inputs, Modality, NewColumns, Stretch
 from hybrid.pipeline.options import Options
 lazy from hybrid.language.passages import passages
 lazy from hybrid.language.scripts import join_words
-lazy from hybrid.language.sentences import sentences, with_breath
+lazy from hybrid.language.sentences import sentences
 lazy from hybrid.modalities.meaning.about import ABOUT, small_talk
+lazy from hybrid.modalities.meaning.columns import passage_columns
 lazy from hybrid.models.loaded import LoadedModels
 lazy from hybrid.pipeline.findings import Findings
 lazy from hybrid.pipeline.work import Work
 lazy from hybrid.scoring.channel import Channel
-lazy from indexes.vectors import encode
 
-_NEAR_SENTENCES = 60  # more than a passage can hold
 _STRETCH_PASSAGES = 512
-
-
-def _in_whole_sentences(times: Array, start: float, end: float) -> tuple[float, float]:
-    """From the first to the last of the sentences that lie mostly inside a passage, or else the nearest one."""
-    middle = max(int(times[:, 0].searchsorted((start + end) / 2, "right")) - 1, 0)
-    near = times[max(middle - _NEAR_SENTENCES, 0) : middle + _NEAR_SENTENCES]
-    inside = np.vstack([times[middle], near[(start <= near.mean(1)) & (near.mean(1) <= end)]])
-    return inside[:, 0].min(), inside[:, 1].max()
 
 
 class Meaning(Modality):
@@ -72,36 +63,7 @@ class Meaning(Modality):
             yield Bookmark(done)
 
     def columns(self, findings: Findings) -> Iterator[NewColumns]:
-        """Each passage with each shot in which it is heard: how central the shot is to it, and its time there."""
-        transcripts = merged_transcripts(findings)
-        word_times = [np.sort([word.start for word in one.words]) for one in transcripts]
-        sentence_times = [
-            np.array(sorted(with_breath(one.words, run) for run in sentences(one.words))) for one in transcripts
-        ]
-        heard, before = [], 0
-        for at, arrays in findings.read(self.name):
-            times, shots = word_times[at], findings.timeline.shots_at(word_times[at])
-            for passage, (start, end) in enumerate(arrays["spans"].tolist(), before):
-                inside = np.arange(times.searchsorted(start - 1e-6), times.searchsorted(end))
-                central = 1 - np.abs(2 * (np.arange(len(inside)) + 0.5) / max(len(inside), 1) - 1)
-                for shot in np.unique(shots[inside]).tolist():
-                    best = int(np.where(shots[inside] == shot, central, -1).argmax())
-                    heard.append((shot, passage, central[best], times[inside[best]]))
-            before += len(arrays["spans"])
-            whole = [_in_whole_sentences(sentence_times[at], *span) for span in arrays["spans"].tolist()]
-            yield {
-                **encode("passage", arrays["vectors"]),
-                "passage.times": np.array(whole),
-                "passage.transcript": np.full(len(whole), at, np.int16),
-                "passage.shot": RowsOf("shot.file", np.zeros(len(whole), np.int32)),
-            }
-        shots, which, centrality, times = np.array(sorted(heard)).reshape(-1, 4).T
-        yield {
-            "heard.shot": RowsOf("shot.file", shots.astype(np.int32)),
-            "heard.passage": RowsOf("passage.steps", which.astype(np.int32)),
-            "heard.centrality": centrality.astype(np.float32),
-            "heard.time": times.astype(np.float32),
-        }
+        return passage_columns(merged_transcripts(findings), findings.read(self.name), findings.timeline)
 
     def channels(self) -> list[Channel]:
         return [ABOUT]
