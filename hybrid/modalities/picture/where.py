@@ -16,12 +16,14 @@ _MIDDLE = (0.27, 0.15, 0.73, 0.85)
 PLACES = {"left": (_LEFT, _RIGHT), "right": (_RIGHT, _LEFT), "top": (_TOP, _BOTTOM), "bottom": (_BOTTOM, _TOP)}
 PLACES |= dict.fromkeys(("centre", "center"), (_MIDDLE, ()))  # type: ignore[arg-type]
 LOOKED_AT = 16  # shots; a choice, since each takes two runs of the model
+_WORTH_A_LOOK = 0.1  # of the best score. Looking can only lower a score, so no shot under this could match.
 _LEAD, _STEEPNESS = 0.03, 100.0  # set by hand: what fills the picture is in no one place
 
 
 def placed(scoring: Scoring, whole: Evidence, query: np.ndarray, place: str) -> Evidence:
     snapshot, score = scoring.snapshot, np.zeros_like(whole.score)
-    rows = leaders(whole.score, LOOKED_AT, scoring.candidates & (whole.score > 0))[:LOOKED_AT]
+    least = _WORTH_A_LOOK * whole.score.max(initial=0, where=scoring.candidates)
+    rows = leaders(whole.score, LOOKED_AT, scoring.candidates & (whole.score > least))[:LOOKED_AT]
     assert whole.locate
     for done, (row, time) in enumerate(zip(rows.tolist(), whole.locate(rows).tolist(), strict=True), 1):
         own = snapshot.frame_rows(np.array([row]))
