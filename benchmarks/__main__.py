@@ -56,6 +56,7 @@ BENCHMARKS = (
     "screen.latency",
     "breadth.commands",
     "breadth.actions",
+    "breadth.calls",
     "faults.kills",
     "faults.long_recording",
     "papers.video",

@@ -1,6 +1,7 @@
-"""Every command and screen action, on the footage's library and on one of 100,000 shots."""
+"""Every command, screen action and Python call, on the footage's library and on one of 100,000 shots."""
 
 import shutil
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -75,6 +76,43 @@ ACTIONS = (
     ("Help", "", "?", "arrows to scroll", "q"),
 )
 
+# Run in order in one process. `hit`, `face` and `file` are taken from the library first.
+CALLS = (
+    *(f"library.search({line.removeprefix('search ')!r})" for line in COMMANDS[:10]),
+    "library.query('said:copyright').hits(None)",
+    "library.people.all()",
+    "library.people.faces_of(face)",
+    "library.search(library.people.term_for(face))",
+    "library.search(f'face:{face.shot} | more {face.shot}')",
+    "library.search('sound:music | more shot1_17')",
+    "library.people.name(face, 'Ada')",
+    "library.search('Ada')",
+    "speaker = library.speakers.of(file)[0].speaker",
+    "library.speakers.same_voice(file, speaker)",
+    "library.speakers.name(file, speaker, 'Bo')",
+    "library.search('speaker:Bo')",
+    "library.sounds.teach('mine', ['shot1_17'])",
+    "library.search('sound:mine')",
+    "library.reading(file).find('copyright')",
+    "library.quotation(hit)",
+    "library.trimmer(hit).moved(hybrid.Clip.of(hit), 'in', 'word', 1)",
+    "library.baskets.add([hit])",
+    "hybrid.export(library, library.baskets.moments(), work / 'cut.otio', force=True)",
+    "library.picture_of(hit)",
+    "library.completions()",
+    "library.suggestions()",
+    "library.overview()",
+    "library.status()",
+    "library.correct('copyright', 'copyleft')",
+    "library.search('said:copyleft')",
+    "library.corrections()",
+    "library.concepts.add('kite')",
+    "library.concepts.label('kite', ['shot1_17'])",
+    "library.concepts.proposals('kite')",
+    "library.concepts.train('kite')",
+    "library.concepts.clusters(again=True)",
+)
+
 
 def _on_both(bench: Bench, measure: Callable[[Path, str], dict[str, float]]) -> Iterator[Result]:
     sides = []
@@ -86,8 +124,8 @@ def _on_both(bench: Bench, measure: Callable[[Path, str], dict[str, float]]) -> 
         file = next(file.path for file in library.files() if file.words)
         library.close()
         sides.append(measure(Path(shutil.copytree(library.path, bench.fresh("copy"))), file))
-    for what, time in sides[0].items():
-        yield Result(what, seconds(time), f"100,000 shots: {seconds(sides[1][what])}")
+    for what, taken in sides[0].items():
+        yield Result(what, seconds(taken), f"100,000 shots: {seconds(sides[1][what])}")
 
 
 def commands(bench: Bench) -> Iterator[Result]:
@@ -131,6 +169,22 @@ def actions(bench: Bench) -> Iterator[Result]:
                 terminal.rest(3 if what == "Themes" else 1)
                 press(back)
                 terminal.rest(0.5)
+        return times
+
+    return _on_both(bench, measure)
+
+
+def calls(bench: Bench) -> Iterator[Result]:
+    def measure(path: Path, file: str) -> dict[str, float]:
+        times = {}
+        with hybrid.Library(path) as library:
+            names = {"hybrid": hybrid, "library": library, "work": bench.work, "file": library.find_files([file])[0].id}
+            names["hit"] = library.search("the copyright of a film")[0]
+            names["face"] = library.people.faces_in(library.search("framing:close", 1)[0].shot)[0]
+            for call in CALLS:
+                began = time.perf_counter()
+                exec(call, names)
+                times["`{}`".format(call.replace("library.", "").replace("|", "\\|"))] = time.perf_counter() - began
         return times
 
     return _on_both(bench, measure)
