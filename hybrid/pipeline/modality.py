@@ -60,8 +60,8 @@ class Likeness(NamedTuple):
 class Modality:
     """`finds` ends the sentence "3 files have no …". Raise `version` when stored parts must be made again.
 
-    One that is `in_first_look` is quick enough to be made for every file before anything else. One that
-    `is_optional` is made only in a library where it was switched on.
+    One that is `in_first_look` is quick enough to be made for every file before anything else, and one that
+    `comes_last` may wait until all else is done. One that `is_optional` is made only where it was switched on.
     """
 
     name: str
@@ -72,7 +72,7 @@ class Modality:
     made_from = Inputs()
     options: tuple[Option, ...] = ()
     is_skippable = True
-    in_first_look = is_optional = False
+    in_first_look = comes_last = is_optional = False
 
     def applies(self, info: MediaInfo) -> bool:
         return info.kind in self.kinds and (info.has_sound or not self.needs_sound)

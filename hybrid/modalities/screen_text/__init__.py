@@ -38,7 +38,7 @@ def _alphabets(findings: Findings) -> list[str]:
 
 class ScreenText(FrameModality):
     name, finds = "ocr", "words on screen"
-    cost_of_a_frame = 0.09
+    cost_of_a_frame, comes_last = 0.09, True
     options = (ALPHABET._replace(in_recipe=None), LANGUAGE._replace(in_recipe=None))
 
     def examine(self, frames: Sequence[Frame], work: Work) -> list[str]:

@@ -97,3 +97,23 @@ def test_a_file_that_was_encoded_again_keeps_its_work_through_a_first_look(bare,
     bare.index()
     assert [(file.id, file.offline) for file in bare.files()] == [(1, False)]
     assert [clip.file for clip in bare.baskets.moments()] == [1]
+
+
+def test_with_much_to_do_words_on_screen_are_read_last_and_come_to_the_same(tmp_path, library, monkeypatch):
+    monkeypatch.setattr("hybrid.pipeline.passes._MUCH_TO_DO", 0)
+    parts = {}
+
+    def watch(step):
+        if step.task == "Indexing" and step.state:
+            parts.setdefault(step.state.partition(",")[0], {part for file in stepwise.files() for part in file.parts})
+
+    with hybrid.Library(tmp_path / "stepwise", progress=watch) as stepwise:
+        assert not stepwise.index(SAMPLES).partial
+        assert list(parts) == ["first look", "pictures", "sound", "words on screen"]
+        assert {"picture", "speech"} <= parts["words on screen"]
+        assert "ocr" not in parts["sound"]
+        assert (
+            stepwise.snapshot().columns["screen.text"].tobytes()
+            == library.snapshot().columns["screen.text"].tobytes()
+            != b""
+        )
