@@ -37,15 +37,15 @@ def _read(path: Path, rate: float | None) -> list[Transition]:
         elif (rows := find_table(text, path, _COLUMNS, ["first_frame", "last_frame"])) is not None:
             return [
                 Transition(
-                    row.time("first_frame"),
-                    row.time("last_frame"),
+                    row.frame("first_frame"),
+                    row.frame("last_frame"),
                     row["kind"].lower() != "cut" if row["kind"] else row["first_frame"] != row["last_frame"],
                 )
                 for row in rows
             ]
         else:
             rows = find_table(text, path, _COLUMNS, ["start", "transition"])
-    except ValueError, AttributeError:
+    except ValueError, AttributeError, RecursionError:
         rows = None
     if rows is None:
         raise UsageError(f"{path}: neither a table of first_frame and last_frame, nor the output of `hybrid shots`")

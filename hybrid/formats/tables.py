@@ -40,6 +40,17 @@ class Row:
             raise self.mistake(f"{column} is {self[column]!r}, not a time such as 80.5 or 1:20.5")
         return seconds
 
+    def frame(self, column: str) -> int:
+        """A whole number, so that any mark inside it can only set thousands apart."""
+        text = unicodedata.normalize("NFKC", self[column])
+        if re.fullmatch(r"[1-9]\d{0,2}[.,]000", text, re.ASCII):
+            raise self.mistake(f"{column} is {text!r}, which can be read in two ways; write it with digits alone")
+        if re.fullmatch(r"[1-9]\d{0,2}([., '’]\d{3})+", text, re.ASCII):
+            text = re.sub(r"\D", "", text)
+        if (frame := parse_time(text)) is None or frame % 1:
+            raise self.mistake(f"{column} is {self[column]!r}, not a frame's number")
+        return int(frame)
+
 
 def column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.casefold())

@@ -50,8 +50,9 @@ def read_references(path: Path) -> dict[str, Reference]:
 
 def _read(file: Path) -> dict[str, Reference]:
     text = read_text(file)
-    in_frames = file.suffix.lower() == ".msb" or "startframe" in text[:300].lower()
-    if not in_frames and (rows := find_table(text, file, _COLUMNS, ["start"])) is not None:
+    if (rows := find_table(text, file, {"startframe": ()}, ["startframe"])) is not None:
+        starts = [("", float(row.frame("startframe"))) for row in rows]
+    elif file.suffix.lower() != ".msb" and (rows := find_table(text, file, _COLUMNS, ["start"])) is not None:
         by_video: dict[str, list[Row]] = {}
         for row in rows:
             by_video.setdefault(video_name(row["file"]) or file.stem, []).append(row)
@@ -59,11 +60,20 @@ def _read(file: Path) -> dict[str, Reference]:
             video: _reference(video, [(row["shot"], row.time("start")) for row in rows], file, in_frames=False)
             for video, rows in by_video.items()
         }
-    firsts = [re.match(r'\s*"?(\d+)"?[\s,;]+"?\d', line) for line in text.split("\n")]
-    starts = [("", float(first[1])) for first in firsts if first]
-    if starts and file.suffix.lower() == ".csv" and not in_frames:
+    elif (starts := _listed_frames(text, file)) and file.suffix.lower() == ".csv":
         raise UsageError(f"{file}: add a header line with a `start` column, to say that these are times")
     return {file.stem: _reference(file.stem, starts, file, in_frames=True)} if starts else {}
+
+
+def _listed_frames(text: str, file: Path) -> list[tuple[str, float]]:
+    """Each shot's first and last frame on a line, under any lines of introduction."""
+    starts: list[tuple[str, float]] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if first := re.match(r'\s*"?(\d{1,12})"?[\s,;]+"?\d', line):
+            starts.append(("", float(first[1])))
+        elif starts and re.match(r"\s*[^#\s].*\w", line):
+            raise UsageError(f"{file}, line {number}: this should be a shot's first and last frame")
+    return starts
 
 
 def _reference(video: str, starts: list[tuple[str, float]], file: Path, *, in_frames: bool) -> Reference:
