@@ -27,6 +27,8 @@ def script_events(script: str) -> Iterator[Event]:
         kind, _, rest = line.strip().partition(":")
         if (kind := kind.lower()) == "format":
             columns = [column.strip().lower() for column in rest.split(",")]
+            if "start" in columns and "text" not in columns:
+                raise MediaError(f"its Format line names no Text column: {line.strip()[:120]}")
         elif kind in ("dialogue", "comment"):
             cells = dict(zip(columns, rest.strip().split(",", len(columns) - 1), strict=False))
             start, end = (_seconds(cells.get(name, "")) for name in ("start", "end"))

@@ -82,7 +82,11 @@ def _json_cues(text: str) -> tuple[list[Cue], str]:
         for segment in transcript["segments"]:
             words = segment.get("words") or []
             for part in words if words and all("start" in word for word in words) else [segment]:
-                cues.append(Cue(float(part["start"]), float(part["end"]), str(part.get("word") or part["text"])))
+                said = part["word" if "word" in part else "text"] or ""
+                cues.append(Cue(float(part["start"]), float(part["end"]), str(said)))
         return cues, str(transcript.get("language") or "")
-    except ValueError, KeyError, TypeError, AttributeError, RecursionError:
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        if all(f'"{key}"' in text for key in ("segments", "start", "text")):  # any other JSON may lie beside a film
+            cause = f"a segment has no {error}" if isinstance(error, KeyError) else str(error)
+            raise MediaError(f"its transcript is malformed: {cause}") from None
         return [], ""
