@@ -133,7 +133,7 @@ def _grade(text: str) -> int | None:
 
 def judgements_in(text: str, path: Path) -> Judgements:
     judgements, width = Judgements(), 0
-    for line, cells in records(text):
+    for line, cells in records(text, path):
         if len(cells) not in (4, 5) or len(cells) != (width := width or len(cells)):
             layout = f"topic 0 shot {'stratum ' * (width == 5)}relevance"
             raise mistake(path, line, f"{len(cells)} columns, where judgements have {width or 4}: {layout}")

@@ -6,10 +6,11 @@ from pathlib import Path
 from unicodedata import normalize
 
 from hybrid.base.errors import UsageError
-from hybrid.formats.tables import split_line
+from hybrid.formats.tables import column_key, split_line
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|\.\d+)(e[-+]?\d+)?", re.ASCII | re.IGNORECASE)
 _TOPIC_HEADINGS = ("topic", "topicid", "qid", "query", "queryid", "num", "number", "id")
+_SHOT_HEADINGS = frozenset({"shot", "shotid", "docno", "docid"})
 
 
 def number(text: str) -> float | None:
@@ -22,16 +23,24 @@ def topic_id(text: str) -> str:
 
 
 def is_heading(cell: str) -> bool:
-    return re.sub(r"[\W_]", "", cell.lower()) in _TOPIC_HEADINGS
+    return column_key(cell) in _TOPIC_HEADINGS
 
 
-def records(text: str) -> Iterator[tuple[int, list[str]]]:
+def records(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
     """Each line's number and cells. Comments, empty rows, and a header with all above it are left out."""
     rows = [
         (at, cells)
         for at, line in enumerate(text.split("\n"), 1)
         if (cells := _cells(line)) and not cells[0].startswith("#")
     ]
+    for at, cells in rows[:10]:
+        names = list(map(column_key, cells))
+        if (
+            any(map(is_heading, cells))
+            and {*names} & _SHOT_HEADINGS
+            and not (is_heading(cells[0]) and {*names[2:3]} & _SHOT_HEADINGS)
+        ):
+            raise mistake(path, at, "the columns must be in TREC's order: the topic first, and the shot third")
     header = next((at for at, (_, cells) in enumerate(rows[:10]) if is_heading(cells[0]) and len(cells) > 2), -1)
     return iter(rows[header + 1 :])
 

@@ -83,7 +83,7 @@ class Run:
 def read_run(path: str | os.PathLike[str]) -> Run:
     """With its record, if that is beside it: `a.json` or `a.run.json` for `a.run`."""
     path, scores, name = given_path(path), dict[str, dict[str, float]](), ""
-    for line, cells in records(read_text(path)):
+    for line, cells in records(read_text(path), path):
         if len(cells) < 6:
             raise mistake(path, line, f"{len(cells)} columns, where a run has 6: topic Q0 shot rank score tag")
         topic, (_, shot, _, written, name) = topic_id(cells[0]), cells[1:6]
@@ -106,5 +106,5 @@ def read_run(path: str | os.PathLike[str]) -> Run:
 
 def is_run(path: str | os.PathLike[str]) -> bool:
     """Whether a file looks like a run rather than topics."""
-    _, cells = next(records(read_text(given_path(path))), (0, []))
+    _, cells = next(records(read_text(path := given_path(path)), path), (0, []))
     return len(cells) == 6 and cells[1].upper() in ("Q0", "0") and number(cells[4]) is not None

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from hybrid.base.errors import QueryError, UsageError
@@ -26,6 +27,8 @@ _COLUMNS = {
 _ID = re.compile(r'[^\s,;"]+')
 # With only a space after it, an id must end in its number: 611, q1 or MB-02, but not 1960s or 3D.
 _SPACED_ID = re.compile(r"(\D*)\d[\d._-]*[:)]?")
+_JSON = re.compile(r'\A\s*\{|^[ \t\[]*\{(?:[ \t]*$|[ \t]*")', re.MULTILINE)
+_EXAMPLE = re.compile(r"shot\d+_\d+|.+\.(?:jpe?g|png|webp|mp4|mov|mkv|mpg|webm|\w+@[\d:.-]+)", re.IGNORECASE)
 _NO_ID = "this line does not begin with a topic id, as the others seem to. Give every line an id and a tab"
 _PREAMBLE = re.compile(r"^find (?:me )?(?:a |some )?(?:shots?|clips?) (?:of|with|showing) ", re.IGNORECASE)
 
@@ -52,8 +55,8 @@ def topics_in(text: str, path: Path) -> list[Topic]:
         if "<videotopic" in lower
         else _classic
         if "<top>" in lower
-        else _json_lines
-        if text.lstrip().startswith("{")
+        else _json_entries
+        if _JSON.search(text)
         else _table
     )
     topics: dict[str, Topic] = {}
@@ -93,7 +96,7 @@ def _table(text: str, path: Path) -> Iterator[tuple[int, Topic]]:
             yield row.line, Topic(row["id"], row["text"], _examples(row["examples"].split(","), path, row.line))
         return
     lines = [
-        (at, line.strip())
+        (at, line.strip().replace("\N{NO-BREAK SPACE}", " "))
         for at, line in enumerate(text.split("\n"), 1)
         if line.strip(' \t,;"') and not line.lstrip().startswith("#")
     ]
@@ -110,7 +113,10 @@ def _table(text: str, path: Path) -> Iterator[tuple[int, Topic]]:
         elif separator == " ":
             yield at, Topic(name.rstrip(":"), line.partition(" ")[2])
         else:
-            yield at, Topic(name, separator.join(rest).rstrip(",;"))
+            # The text may hold the separator too, so only what looks like an example is taken for one.
+            cells = [cell for cell in rest if cell.strip()]
+            words = cells[:1] + list(takewhile(lambda cell: not _EXAMPLE.fullmatch(cell.strip()), cells[1:]))
+            yield at, Topic(name, separator.join(words), _examples(",".join(cells[len(words) :]).split(","), path, at))
 
 
 def _begin_with_ids(lines: list[tuple[str, list[str]]]) -> list[bool]:
@@ -131,19 +137,23 @@ def _begin_with_ids(lines: list[tuple[str, list[str]]]) -> list[bool]:
     ]
 
 
-def _json_lines(text: str, path: Path) -> Iterator[tuple[int, Topic]]:
-    for at, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            try:
-                entry = {column_key(key): value for key, value in json.loads(line).items() if value is not None}
-            except ValueError, AttributeError, RecursionError:
-                raise mistake(path, at, "not a JSON object") from None
-            name, need, examples = (
-                next((entry[key] for key in map(column_key, (own, *others)) if key in entry), "")
-                for own, others in _COLUMNS.items()
-            )
-            listed = list(map(str, examples)) if isinstance(examples, list) else str(examples).split(",")
-            yield at, Topic(str(name), str(need), _examples(listed, path, at))
+def _json_entries(text: str, path: Path) -> Iterator[tuple[int, Topic]]:
+    """Objects one after another, perhaps in a list."""
+    decoder, between, at, line = json.JSONDecoder(), re.compile(r"[\s,\[\]]*"), 0, 1
+    while (gap := between.match(text, at)) and gap.end() < len(text):
+        line += gap[0].count("\n")
+        try:
+            written, at = decoder.raw_decode(text, gap.end())
+            entry = {column_key(key): value for key, value in written.items() if value is not None}
+        except ValueError, AttributeError, RecursionError:
+            raise mistake(path, line, "not a JSON object") from None
+        name, need, examples = (
+            next((entry[key] for key in map(column_key, (own, *others)) if key in entry), "")
+            for own, others in _COLUMNS.items()
+        )
+        listed = list(map(str, examples)) if isinstance(examples, list) else str(examples).split(",")
+        yield line, Topic(str(name), str(need), _examples(listed, path, line))
+        line += text.count("\n", gap.end(), at)
 
 
 def _blocks(text: str, tag: str) -> Iterator[tuple[int, str]]:
