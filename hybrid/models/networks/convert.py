@@ -16,7 +16,7 @@ lazy from hybrid.models.networks.blueprint import Part, blueprint
 lazy from hybrid.models.networks.quantise import quantise
 
 
-def _graph(part: Part) -> openvino.Model:
+def graph_of(part: Part) -> openvino.Model:
     inputs, free_sizes = [], torch.export.ShapesCollection()  # type: ignore[no-untyped-call]
     for example, shape in zip(part.example, part.shapes, strict=True):
         # An example may hold several samples, to measure the channels on.
@@ -33,7 +33,7 @@ def convert(family: str, weights: Path, target: Path, bits: int, advance: Callab
         with torch.no_grad():
             if bits and part.quantised:
                 quantise(part, bits)
-            graph = _graph(part)
+            graph = graph_of(part)
         openvino.save_model(graph, target / f"{name}.xml", compress_to_fp16=not part.quantised)
     for name, array in plan.arrays.items():
         np.save(target / f"{name}.npy", array.detach().numpy())
