@@ -58,3 +58,20 @@ def test_the_four_lines_under_the_music_of_a_trailer(tmp_path, data):
 def test_no_words_are_made_up_over_a_films_music(tmp_path, data):
     with hybrid.Library(tmp_path) as library:
         assert library.transcript(data / "footage/big_buck_bunny.mp4") == []
+
+
+@pytest.mark.parametrize(
+    ("asr", "language", "phrase", "plural"),
+    [
+        ("auto", "fr", "pour que cela fonctionne", "serveurs"),
+        ("whisper", "fr", "pour que cela fonctionne", "serveurs"),
+        ("parakeet", "es", "para lograr esto", "servidores"),
+    ],
+)
+def test_another_language_is_heard_and_found_by_other_forms_of_its_words(tmp_path, data, asr, language, phrase, plural):
+    with hybrid.Library(tmp_path / "library", asr=asr, skip="meaning") as library:
+        assert not library.index(data / f"speech/{language}/demo-abouttotry.wav").partial
+        assert library.file(1).language == language
+        assert phrase in " ".join(word.text for word in library.transcript(1)).lower()
+        [hit] = library.search(f"said[words=exact]:{plural}")
+        assert plural[:-2] in library.said_in(hit)
