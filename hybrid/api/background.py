@@ -34,7 +34,7 @@ class BackgroundIndexer:
                 raise HybridError(message)
             yield message
         if self._helper.process.wait() and not self._stopped:
-            raise HybridError("Indexing stopped unexpectedly. What was finished is kept; start it again to go on.")
+            raise HybridError("Indexing stopped unexpectedly. What was finished is kept; start it again to continue.")
 
     def stop(self) -> None:
         """What was finished is kept, and the next run takes up the rest."""

@@ -32,7 +32,7 @@ def add_correction(holdings: Holdings, wrong: str, right: str, file: int | None,
     if not wrong.split() or not right.split():
         raise UsageError("A correction needs both the wrong words and the right ones.")
     if time is not None and file is None:
-        raise UsageError("A correction at a time needs its file.")
+        raise UsageError("To correct the words at one time, also say which file they are in.")
     database, places = holdings.database, dict[int, list[float]]()
     if file is not None and not read_recordings(database, file):
         raise UsageError(f"There is no file {file} in this library.")

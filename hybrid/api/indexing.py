@@ -49,7 +49,9 @@ def run_index(
     wishes = Wishes(modalities, settings.named, {*settings.skip, *holdings.switched_off - {*with_}}, again)
     if paths is None:
         if not (known := read_folders(database)):
-            raise UsageError("Name the files or folders to index. After that, `index` alone looks at them again.")
+            raise UsageError(
+                "Name the files or folders to index. From then on, `hybrid index` with no path checks them for changes."
+            )
         paths, offline = list(filter(os.path.exists, known)), [path for path in known if not os.path.exists(path)]
     globs: list[str] = json.loads(database.meta("exclude") or "[]")
     if exclude is not None:
@@ -61,7 +63,9 @@ def run_index(
         if exclude is not None:
             database.set_meta("exclude", json.dumps(globs))
     result = index_paths(holdings, paths, globs, wishes, machines(settings), report, only, quick=quick)
-    result.notes |= dict.fromkeys(offline if only is None else (), "it is not there now, and was left as it is")
+    result.notes |= dict.fromkeys(
+        offline if only is None else (), "it cannot be found just now; what was indexed from it is kept"
+    )
     return result
 
 

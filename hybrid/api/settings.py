@@ -31,7 +31,7 @@ OPTIONS = {
         Option(
             "skip",
             "PARTS",
-            f"Leave out any of {','.join(_SKIPPABLE)}. A later run fills them in.",
+            f"Leave out any of {','.join(_SKIPPABLE)}. A later run without --skip adds them.",
             tuple,
             default=(),
             choices=_SKIPPABLE,
@@ -39,7 +39,7 @@ OPTIONS = {
         *MODALITIES.options.values(),
         Option("device", "auto|cpu|cuda|mps", "Where the models run.", default="auto", choices=_DEVICES),
         Option("jobs", "N", "How many cores to use (all).", int),
-        Option("cluster", "ADDRESS", "Analyse on this Dask scheduler's workers."),
+        Option("cluster", "ADDRESS", "Do the work on a Dask cluster. Give its scheduler's address."),
         Option("player", "COMMAND", "The program that plays moments.", check=_command),
     )
 }
@@ -50,7 +50,7 @@ class Settings:
 
     def __init__(self, **values: Any) -> None:
         for name in values.keys() - OPTIONS.keys():
-            raise UsageError(f"{name!r} is not valid as a setting.{suggestion(name, list(OPTIONS))}")
+            raise UsageError(f"{name!r} is not the name of a setting.{suggestion(name, list(OPTIONS))}")
         self.named = {name: OPTIONS[name].read(value) for name, value in values.items() if value is not None}
 
     def __getattr__(self, name: str) -> Any:

@@ -35,7 +35,9 @@ class Sounds:
                 _place(snapshot, example) if isinstance(example, str) else (example.file, example.start, example.end)
             )
             if not (heard := earshots(snapshot)).vector(heard.between(*place)).any():
-                raise UsageError(f"Nothing was heard in {example if isinstance(example, str) else example.path} there.")
+                raise UsageError(
+                    f"Nothing was heard at that place in {example if isinstance(example, str) else example.path}."
+                )
             namings.append(Naming(*place, name.casefold(), name))
         change_names(snapshot.database, "sounds", (), namings)
 

@@ -18,7 +18,7 @@ def given_path(path: str | os.PathLike[str]) -> Path:
     if not (text := os.fspath(path)):
         raise UsageError("A path is empty. For the current folder, write a dot.")
     if "\0" in text:
-        raise UsageError("A path cannot hold a NUL character.")
+        raise UsageError("A path cannot contain a NUL character.")
     return Path(os.path.expanduser(text))
 
 

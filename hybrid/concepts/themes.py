@@ -54,7 +54,7 @@ def find_themes(snapshot: Snapshot, count: int | None, space: str | None) -> Non
     """Cluster a sample of keyframes, and store the centres, so that later shots join a theme too."""
     space = space or (SPACES[0] if len(embeddings(snapshot.frames).table) else SPACES[-1])
     if space not in SPACES:
-        raise UsageError(f"{space!r} is not a space to cluster in.{suggestion(space, SPACES)}")
+        raise UsageError(f"{space!r} is not a way to compare shots for themes.{suggestion(space, SPACES)}")
     if not len(rows := _spread(_usable_shots(snapshot, space), _MOST_SAMPLED)):
         raise UsageError("There are no shots with pictures to cluster.")
     vectors = _vectors(snapshot.frames, snapshot.key[rows], space)

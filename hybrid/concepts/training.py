@@ -101,5 +101,5 @@ def _left_out(
             confidences[rows] = learner.confidences(learner.fit(frames, others, options), frames, rows)
     rows = np.flatnonzero(~np.isnan(confidences))
     if not len(rows):
-        raise UsageError("Leaving one clip out needs enough labels in the other clips; label more files.")
+        raise UsageError("To score a file by the others alone, those need more labels. Label shots in more files.")
     return rows, confidences[rows]

@@ -69,7 +69,7 @@ def compare(judgements: Judgements, runs: Sequence[Run], measures: Sequence[str]
     scored = {name: score(run, measures) for name, run in zip(names, runs, strict=True)}
     first = scored[names[0]]
     if (measure := next(iter(first.overall))) not in next(iter(first.by_topic.values())):
-        raise UsageError(f"{measure} has no value by topic, so it cannot be the measure that is tested.")
+        raise UsageError(f"{measure} is not measured by topic, so it cannot be tested. Put another measure first.")
     values = {name: np.array([row[measure] for row in result.by_topic.values()]) for name, result in scored.items()}
     pairs: list[dict[str, Any]] = []
     for against, name in combinations(names, 2):
@@ -107,7 +107,9 @@ def compare(judgements: Judgements, runs: Sequence[Run], measures: Sequence[str]
     lexicons = {name: run.lexicon for name, run in zip(names, runs, strict=True) if run.lexicon}
     if len(set(lexicons.values())) > 1:
         listed = ", ".join(f"{name} with {lexicon}" for name, lexicon in lexicons.items())
-        notes.append(f"These runs were made with different lexicons, which changes any that uses concepts: {listed}.")
+        notes.append(f"These runs were made with different lexicons, which can change their results: {listed}.")
     if (least := min(len(pairs) * 2.0 ** (1 - len(topics)), 1)) > 0.05:
-        notes.append(f"With so few topics nothing can be significant: the least corrected p is {least:.2f}.")
+        notes.append(
+            f"With so few topics nothing can be significant: the smallest possible corrected p is {least:.2f}."
+        )
     return Comparison(measure, summary, pairs, topics, curves, notes, list(first.overall))

@@ -43,6 +43,8 @@ def without_examples(
         raise UsageError("Every relevant shot is one of its topic's examples. To score those, give --keep-examples.")
     notes = [f"The topics' own example shots ({sum(map(len, examples.values())):,}) are not scored."]
     if spent := sorted(judgements.relevance.keys() - left.relevance.keys()):
-        notes.append(f"Nor are the topics whose only relevant shots are their examples: {', '.join(spent)}.")
+        notes.append(
+            f"These topics are not scored, since their only relevant shots are their examples: {', '.join(spent)}."
+        )
     run.rankings = {topic: ranking for topic, ranking in run.rankings.items() if topic not in spent}
     return left, run, notes

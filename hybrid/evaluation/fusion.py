@@ -25,7 +25,7 @@ def _listing(ranking: list[tuple[str, float]], places: dict[str, int]) -> Listin
 
 def fuse(runs: Sequence[Run], operation: str = "sum", name: str = "fused", depth: int = DEPTH) -> Run:
     if operation not in JOINS:
-        raise UsageError(f"{operation!r} does not join runs.{suggestion(operation, tuple(JOINS))}")
+        raise UsageError(f"{operation!r} is not a rule for joining runs.{suggestion(operation, tuple(JOINS))}")
     fused = Run(name, examples=examples_of(runs))
     for topic in dict.fromkeys(topic for run in runs for topic in run.rankings):
         rankings = [run.rankings.get(topic, []) for run in runs]

@@ -21,7 +21,9 @@ class JudgementFile:
         text = read_text(path) if self.content else ""
         judgements = judgements_in(text, path)
         if judgements.strata:
-            raise UsageError(f"{path} holds sampled judgements, which judging would spoil. Name a new file.")
+            raise UsageError(
+                f"{path} holds sampled judgements, and adding to them would bias the sample. Name a new file."
+            )
         self._path, self._records = path, list(records(text, path))
         self._ids, self.note = _ids_in(judgements.relevance, topics)
         self.grades = {topic: judgements.relevance.get(written, {}) for topic, written in self._ids.items()}

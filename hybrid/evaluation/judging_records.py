@@ -64,4 +64,4 @@ def _ours(path: Path, layout: re.Pattern[str]) -> str:
 
 
 def _not_ours(path: Path) -> UsageError:
-    return UsageError(f"{path} is not as judging wrote it, and is never replaced. Move it, or name other judgements.")
+    return UsageError(f"{path} was not written by judging, so it is never replaced. Move it, or name other judgements.")

@@ -154,7 +154,7 @@ def run_topics(
         sources = [file.transcript for file in files if file.words]
         if written := sum(source in ("subtitles", "embedded") for source in sources):
             share = f"{written} of {len(sources)} files with words"
-            run.notes.append(f"{run.name}: subtitles stood in for speech recognition in {share}.")
+            run.notes.append(f"{run.name}: subtitles were used in place of speech recognition in {share}.")
     return run
 
 

@@ -57,9 +57,11 @@ def export(
     if path.is_dir() or os.fspath(target).endswith(("/", os.sep)) or not path.suffix:
         write = _clips
     elif write is None:
-        raise UsageError(f"{path.suffix} is no export format. Use a folder, or one of {' '.join(_FORMS)}.")
+        raise UsageError(
+            f"{path.suffix} is not a format that can be exported. Use a folder, or one of {' '.join(_FORMS)}."
+        )
     if captions and write not in (_clips, _reel, _page):
-        raise UsageError("Only clips, a reel and a page can carry captions.")
+        raise UsageError("Captions can be added only to clips, a reel or an HTML page.")
     if not (chosen := list(moments)):
         raise HybridError("There is nothing to export.")
     job = Job(

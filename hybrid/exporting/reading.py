@@ -110,7 +110,7 @@ class Reader:
         if self._reached == cut.start:
             raise CutFailed(cut, "nothing can be decoded there")
         if cut.end - self._reached > _SLACK:
-            raise CutFailed(cut, f"it breaks off at {clock(self._reached)}")
+            raise CutFailed(cut, f"the recording breaks off at {clock(self._reached)}")
 
 
 def _as_seen(viewer: Viewer, decoded: Any) -> Any:

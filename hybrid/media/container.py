@@ -43,7 +43,7 @@ class Media:
         except OSError as error:
             raise MediaError(error.strerror or "cannot be read") from None
         except av.FFmpegError:
-            raise MediaError("not a recording, or cut off before its index") from None
+            raise MediaError("not a recording, or only the beginning of one") from None
         self.origin: float = (self.container.start_time or 0) / av.time_base
         self.damage = self._packets_read = self._bytes_reached = 0
         self._path, self._picture_offsets = path, list[float]()
@@ -65,7 +65,7 @@ class Media:
             raise MediaError("its picture is in a format that cannot be decoded")
         best = max(streams, key=lambda stream: (_is_default(stream), _pixels(stream)), default=None)
         if best and _pixels(best) > VIDEO_PIXELS:
-            raise MediaError("its picture is past the limit of 8192x8192")
+            raise MediaError("its picture is larger than the limit of 8192x8192")
         return best
 
     def sound_stream(self, track: int | None = None) -> Any:

@@ -19,7 +19,7 @@ _PHOTO_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "AVIF", "GIF", "HEIF")
 
 @contextlib.contextmanager
 def open_photo(path: str) -> Iterator[Image.Image]:
-    too_large = MediaError(f"the picture is past the limit of {PICTURE_PIXELS // 10**6} megapixels")
+    too_large = MediaError(f"the picture is larger than the limit of {PICTURE_PIXELS // 10**6} megapixels")
     try:
         with Image.open(path, formats=_PHOTO_FORMATS) as photo:
             if photo.width * photo.height > PICTURE_PIXELS:
@@ -28,7 +28,9 @@ def open_photo(path: str) -> Iterator[Image.Image]:
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise MediaError(getattr(error, "strerror", None) or "not a whole picture in a known format") from None
+        raise MediaError(
+            getattr(error, "strerror", None) or "the picture is incomplete, or in an unknown format"
+        ) from None
 
 
 def read_photo(path: str, longest: int) -> np.ndarray:

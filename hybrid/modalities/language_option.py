@@ -14,7 +14,7 @@ def _code(text: str) -> str:
 LANGUAGE = Option(
     "language",
     "CODE",
-    "The spoken language, such as fr. auto identifies it.",
+    "The spoken language, such as fr. With auto, hybrid finds it out.",
     scope="file",
     default="auto",
     check=_code,

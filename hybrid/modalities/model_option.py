@@ -8,7 +8,12 @@ from hybrid.pipeline.options import Option
 
 def model_option(name: str, family: str, what: str) -> Option:
     return Option(
-        name, "NAME", f"{what}: a hub name or a folder.", scope="library", default=default_model(family), check=_lasting
+        name,
+        "NAME",
+        f"{what}: its name on Hugging Face, or its folder.",
+        scope="library",
+        default=default_model(family),
+        check=_lasting,
     )
 
 

@@ -19,7 +19,7 @@ class Subtitles(Modality):
         Option(
             "subtitles",
             "use|ignore",
-            "Whether subtitles stand in for recognition.",
+            "With ignore, speech is recognised even where there are subtitles.",
             scope="file",
             default="use",
             choices=("use", "ignore"),

@@ -86,7 +86,7 @@ def _cause(status: int, written: Path, log: str) -> str:
     if written.exists() and (cause := written.read_text(encoding="utf-8")):
         return cause
     if status == -9:
-        return "the converter was killed, most likely for want of memory; it needs about 3 GB"
+        return "the converter was killed, most likely for lack of memory; it needs about 3 GB"
     if status < 0:
         return f"the converter crashed ({signal.strsignal(-status)})"
     return next(reversed(log.strip().splitlines()), f"the converter stopped with status {status}")

@@ -54,7 +54,7 @@ def gather(family: str, name: str, folder: Path, report: Report) -> None:
     """Fill `folder` as a converted model's is filled."""
     piece = NETWORKS[family]
     if (source := _file(name, piece, piece.pinned if name == default_model(family) else None, report)) is None:
-        raise ModelError(f"{name} is no model of {family}: it has no file like {piece.patterns[-1]}")
+        raise ModelError(f"{name} is not a model of {family}: it has no file like {piece.patterns[-1]}")
     sources, facts = {"network": source}, dict[str, object]()
     if family == "faces":
         own = _file(name, _FINDER, None, report) if Path(name).is_dir() else None

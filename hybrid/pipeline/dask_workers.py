@@ -62,7 +62,7 @@ def run_on_dask(
         if client.status == "running" and not isinstance(error, OSError | CancelledError):
             raise
         raise HybridError(
-            f"The Dask scheduler at {address} was lost. What was finished is kept; index again to go on."
+            f"The Dask scheduler at {address} was lost. What was finished is kept; index again to continue."
         ) from None
     finally:
         client.close()

@@ -66,7 +66,7 @@ class Option(NamedTuple):
 
     def _chosen(self, text: str) -> str:
         if self.choices and text not in self.choices:
-            raise UsageError(f"{text!r} is not valid as {self.flag}.{suggestion(text, self.choices)}")
+            raise UsageError(f"{text!r} is not one of the choices for {self.flag}.{suggestion(text, self.choices)}")
         return text
 
 

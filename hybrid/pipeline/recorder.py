@@ -31,7 +31,7 @@ class Recorder:
             return
         if not self.plan.arrival.is_unchanged():
             parts.drop_parts(self._database, self._still_open().values())
-            self.failure = "it changed while it was being read; the next run will take it whole"
+            self.failure = "it changed while it was being read; the next run will index it"
             return
         self._open = self._still_open()
         must_settle = False

@@ -35,7 +35,7 @@ def succeed(holdings: Holdings, file: int) -> str:
             forget_recording(database, earlier.id)
             return ""
         if likeness is None or likeness.shared < _SAME_FILM:
-            return "it is not the recording that was there before, which stays in the library as offline"
+            return "a different recording was at this path before; that one stays in the library, marked offline"
         if likeness.in_step >= _SAME_CUT:
             take_over(database, file, earlier.id)
             settle(holdings, earlier.id, anew=True)

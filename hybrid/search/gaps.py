@@ -53,10 +53,10 @@ def notes_on(snapshot: Snapshot, query: Query, parts: Collection[str]) -> list[s
     lacks = [f"{_some(count, total)} no {' or '.join(finds)}" for count, finds in by_count.items()]
     notes = [f"{'; '.join(lacks)}; `hybrid index` adds them"] if lacks else []
     if count := len(snapshot.provisional):
-        notes = [f"{_some(count, total)} had only a first look, so hits are provisional; `hybrid index` goes on"]
+        notes = [f"{_some(count, total)} had only a first look, so hits are provisional; `hybrid index` does the rest"]
     if any(term.field in ("after", "before") for term in terms_of(query)):
         undated = sum(not parse_day(file.metadata.get("date", "")) for file in snapshot.files)
-        notes += [f"{_some(undated, total)} no date, and no date filter keeps those"] if undated else []
+        notes += [f"{_some(undated, total)} no date, so date filters leave those out"] if undated else []
     return notes
 
 

@@ -91,7 +91,9 @@ class Runner:
         rows: list[int] = []
         for example in examples:
             if not (found := example_rows(self.snapshot, example)):
-                raise QueryError("Feedback takes shots of the library; for another file use similar:.", example.source)
+                raise QueryError(
+                    "more and less take only shots of this library. For any other file, use similar:.", example.source
+                )
             rows += found
         return rows
 

@@ -68,17 +68,17 @@ def _top(turn: Turn) -> Listing:
 STAGES = {
     operation.name: operation
     for operation in (
-        Operation("avg", "keep the list; the mean of both scores", _join),
-        Operation("all", "keep the list; the worse of both scores", _join),
-        Operation("sum", "join the lists; add the scores up", _join, "library"),
-        Operation("any", "join the lists; the better of both scores", _join, "library"),
-        Operation("rerank", "keep the list; order it by this alone", _join),
-        Operation("new", "start again from this", _anew, "library"),
-        Operation("only", "keep those that match this", _join),
-        Operation("not", "drop those that match this", _not),
-        Operation("then", "keep those that this follows, within 20s", _then, "files in the list"),
+        Operation("avg", "keep the same shots, and average the two scores", _join),
+        Operation("all", "keep the same shots, with the lower of the two scores", _join),
+        Operation("sum", "add the new shots, and add the scores up", _join, "library"),
+        Operation("any", "add the new shots, with the higher of the two scores", _join, "library"),
+        Operation("rerank", "keep the same shots, in the order of this query", _join),
+        Operation("new", "start again from this query", _anew, "library"),
+        Operation("only", "keep only the shots that match this", _join),
+        Operation("not", "drop the shots that match this", _not),
+        Operation("then", "keep the shots after which this comes within 20s", _then, "files in the list"),
         Operation("more", "more like these shots", _anew, "library", "shots"),
         Operation("less", "less like these shots", _anew, "library", "shots", wants=False),
-        Operation("top", "keep the best so many", _top, takes="count"),
+        Operation("top", "keep only this many of the best shots", _top, takes="count"),
     )
 }

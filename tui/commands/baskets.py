@@ -13,7 +13,9 @@ from tui.output import cell, emit, file_name, plural, say, show_table
 
 app = typer.Typer(help="List, fill and arrange baskets of moments.", no_args_is_help=True, rich_markup_mode=None)
 Name = Annotated[str, Argument(metavar="BASKET")]
-Numbers = Annotated[list[int], Argument(metavar="NUMBER...", help="As `hybrid basket list BASKET` numbers them.")]
+Numbers = Annotated[
+    list[int], Argument(metavar="NUMBER...", help="The moments' numbers, as `hybrid basket list BASKET` shows them.")
+]
 _FIELDS = ("number", "path", "start", "end", "time", "words", "note")
 
 

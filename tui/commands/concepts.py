@@ -11,7 +11,9 @@ from tui.commands.options import Force, Format, OpenLibrary, with_library
 from tui.output import emit, plural, say
 lazy from tui.app import run_app
 
-app = typer.Typer(help="Manage the lexicon, labels and detectors.", rich_markup_mode=None, no_args_is_help=True)
+app = typer.Typer(
+    help="List, add and teach concepts: the things that concept: can find.", rich_markup_mode=None, no_args_is_help=True
+)
 Names = Annotated[list[str], Argument(metavar="NAME...")]
 Target = Annotated[str, Option("-o", "--output", metavar="FILE")]
 
@@ -36,7 +38,7 @@ def add(
     name: str,
     description: Annotated[str, Argument(help="What it looks like, in words. By default, its name.")] = "",
     parent: Annotated[
-        str | None, Option(help="The concept, or the kind (event, scene, object), that it is under.")
+        str | None, Option(help="The broader concept that it belongs to, or else event, scene or object.")
     ] = None,
 ) -> None:
     """Add a concept by describing it. It works at once on the whole library."""
@@ -46,7 +48,7 @@ def add(
 @app.command()
 @with_library()
 def remove(library: OpenLibrary, names: Names) -> None:
-    """Take concepts out of the lexicon. Their labels are kept."""
+    """Remove concepts from the library. Their labels are kept."""
     for name in names:
         library.concepts.remove(name)
 
@@ -86,7 +88,7 @@ def propose(
 @app.command()
 @with_library()
 def annotate(library: OpenLibrary, name: str) -> None:
-    """Open the annotation screen for a concept."""
+    """Open the screen for labelling shots with a concept."""
     library.concepts.labels(name)
     run_app(library, [], annotate=name)
 
@@ -101,8 +103,13 @@ def train(
     method: Annotated[
         Literal["linear", "gmm", "svm", "model-svm", "zero-shot"], Option(help="The kind of detector.")
     ] = "linear",
-    fusion: Annotated[Literal["sum", "max", "product"], Option(help="How gmm joins its descriptors.")] = "sum",
-    merge: Annotated[Literal["max", "product"], Option(help="How regions are joined.")] = "max",
+    fusion: Annotated[
+        Literal["sum", "max", "product"],
+        Option(help="How the gmm detector combines its scores for colour, texture and so on."),
+    ] = "sum",
+    merge: Annotated[
+        Literal["max", "product"], Option(help="How the scores of a frame's regions are combined.")
+    ] = "max",
     regions: Annotated[
         bool | None,
         Option(
@@ -110,7 +117,8 @@ def train(
         ),
     ] = None,
     leave_one_out: Annotated[
-        bool, Option("--leave-one-out", help="Score each labelled clip by the others alone.")
+        bool,
+        Option("--leave-one-out", help="Score each labelled file with a detector trained only on the other files."),
     ] = False,
     output: Format = "table",
 ) -> None:

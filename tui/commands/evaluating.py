@@ -22,7 +22,7 @@ Measures = Annotated[
     list[str] | None,
     Option("-m", "--measure", help="A measure, as trec_eval or ir-measures names it. May be repeated."),
 ]
-Limit = Annotated[int, Option("-n", "--limit", min=1, help="Shots for each topic.")]
+Limit = Annotated[int, Option("-n", "--limit", min=1, help="How many shots to list for each topic.")]
 KeepExamples = Annotated[
     bool, Option("--keep-examples", help="Rank and score the shots that a topic gives as examples, like any others.")
 ]
@@ -113,8 +113,8 @@ def evaluate(
     runs: Runs,
     topics: Topics = None,
     measures: Measures = None,
-    by_topic: Annotated[bool, Option("-q", "--by-topic", help="Also print each topic.")] = False,
-    level: Annotated[int, Option("-l", "--level", min=1, help="The least grade that is relevant.")] = 1,
+    by_topic: Annotated[bool, Option("-q", "--by-topic", help="Also print each topic's scores.")] = False,
+    level: Annotated[int, Option("-l", "--level", min=1, help="The lowest grade that counts as relevant.")] = 1,
     complete: Annotated[
         bool, Option("--complete/--only-answered", "-c", help="Score a judged topic that the run lacks as 0.")
     ] = True,
@@ -194,7 +194,7 @@ def compare(
         list[str] | None, Option("-o", "--output", help="Also write a report (.html) or charts (.png .svg .pdf).")
     ] = None,
     table: Annotated[
-        Literal["summary", "pairs", "topics"], Option(help="Which table a --format other than table prints.")
+        Literal["summary", "pairs", "topics"], Option(help="Which table to print as CSV, JSON, Markdown or LaTeX.")
     ] = "summary",
     output: Annotated[Tables, Option("--format", "-f", help="How to print.")] = "table",
     force: Force = False,
@@ -253,7 +253,7 @@ def fuse(
 
 def pool(
     runs: Runs,
-    depth: Annotated[int, Option(min=1, help="Shots from the top of each run.")] = 20,
+    depth: Annotated[int, Option(min=1, help="How many shots to take from the top of each run.")] = 20,
     library: LibraryPath = None,
 ) -> None:
     """Print the runs' top shots as judgements still to be made, for the screen."""

@@ -105,7 +105,7 @@ def _say_what_was_left_out(report: hybrid.IndexReport) -> None:
         listed = [f"{count:,} {extension or 'with no extension'}" for extension, count in kinds]
         say(f"Passed over {plural(sum(report.passed_over.values()), 'other file')}: {_first_few(listed, 12)}.")
     if report.skipped:
-        say(f"Left out as excluded, a bin or a cache: {_first_few(report.skipped, 5)}.")
+        say(f"Passed over, being excluded, a recycle bin or a cache: {_first_few(report.skipped, 5)}.")
 
 
 def _first_few(items: list[str], most: int) -> str:
@@ -148,7 +148,7 @@ def transcript(
 
 @with_library()
 def catalogue(library: OpenLibrary, table: Annotated[str, Argument(metavar="CSV")]) -> None:
-    """Import per-file metadata for meta:, after: and before:.
+    """Import titles, dates and other details of files, for meta:, after: and before:.
 
     The table needs a `file` column. `title`, `source` and `date` replace the file's own; other columns are added.
     """

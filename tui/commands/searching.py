@@ -86,7 +86,7 @@ def search(
         say("No good match. These are the nearest:")
     elif output == "table" and results.is_ranked:
         count = results.count_matches(COUNTED)
-        rest = " Under the line are the nearest others." * (not hits[-1].match)
+        rest = " Those under the line do not match, but come nearest." * (not hits[-1].match)
         say(f"{match_count(count)} {'match' if count == 1 else 'matches'}.{rest}")
     fields = (*HIT_FIELDS, "reasons") if explain else HIT_FIELDS
     rows = [

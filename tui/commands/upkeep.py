@@ -52,7 +52,7 @@ def check(library: OpenLibrary, output: Format = "table") -> None:
     problems = library.check()
     emit(problems, output)
     if not problems:
-        say("The library is sound.")
+        say("Nothing is wrong with the library.")
     if not all(problem["repaired"] for problem in problems):
         raise typer.Exit(1)
 
@@ -76,7 +76,7 @@ def remove(
     if removal.work and not yes:
         warning = f"{removal.work} would be lost."
         if not sys.stdin.isatty():
-            raise hybrid.HybridError(f"{warning} Nothing was removed; give --yes to go ahead.")
+            raise hybrid.HybridError(f"{warning} Nothing was removed; add --yes to go ahead.")
         typer.confirm(f"{warning} Go ahead?", abort=True, err=True)
     library.remove(removal)
     say(f"Forgot {plural(len(removal.files), 'file')}{f', with {removal.work}' if removal.work else ''}.")

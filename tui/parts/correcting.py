@@ -14,7 +14,7 @@ _REACH = {"here": "only this once", "everywhere": "in every transcript, also of 
 
 def _has_both(wrong: str, right: str) -> None:
     if not right:
-        raise hybrid.UsageError("Should be is empty.")
+        raise hybrid.UsageError("The field “Should be” is empty.")
 
 
 async def correct(page: Page[Any], file: int, time: float, heard: str, context: str) -> bool:

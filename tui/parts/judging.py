@@ -71,7 +71,7 @@ class Judging:
 
     async def _open(self) -> None:
         evaluation.refuse_provisional(await self._page.engine(self._page.library.files))
-        note = "The judgements are made if they do not exist. The run and the times are written beside them."
+        note = "The judgements file is created if it does not exist. The run and the times are written beside them."
         fields = {"Topic file": "", "Judgements": "judgements.txt"}
         asking = Ask("Judge topics", fields, note=note, check=evaluation.JudgingSession, suggester=PathSuggester())
         if answers := await self._page.app.push_screen_wait(asking):

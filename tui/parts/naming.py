@@ -16,7 +16,7 @@ async def name_speaker(page: Page[Any], file: int, speaker: str | None) -> bool:
     library, engine = page.library, page.engine
     if speaker is None:
         raise hybrid.UsageError("Nobody is known to speak here. On the library page, w switches speakers on.")
-    asking = Ask(f"Who is {speaker}?", {"Name; or nothing, to take back a name": ""}, optional=1)
+    asking = Ask(f"Who is {speaker}?", {"A name. Leave it empty to take a name back": ""}, optional=1)
     if not (answers := await page.app.push_screen_wait(asking)):
         return False
     await engine.keep(library.speakers.name, file, speaker, name := " ".join(answers[0].split()))

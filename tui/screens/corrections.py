@@ -37,7 +37,7 @@ class CorrectionsScreen(Page[None], places=("Corrections", "Other screens")):
         async def undo(at: int) -> None:
             await self.engine.keep(self.library.undo_correction, (correction := self._listed[at]).id)
             self._undone.append(correction)
-            await self._fill(at, f"Undid {correction.wrong} → {correction.right}. U makes it again.")
+            await self._fill(at, f"Undid {correction.wrong} → {correction.right}. U redoes it.")
 
         if self._list.highlighted is not None:
             self.attempt(undo(self._list.highlighted))

@@ -83,7 +83,9 @@ class LibraryScreen(Page[None], places=("Library", "Other screens")):
 
     def action_narrow(self) -> None:
         async def ask() -> None:
-            asking = Ask("Filter", {"Part of a path, or a state such as failed; or nothing, for all": ""}, optional=1)
+            asking = Ask(
+                "Filter", {"Part of a path, or a state such as failed. Leave it empty for all": ""}, optional=1
+            )
             if answers := await self.app.push_screen_wait(asking):
                 self._wanted = answers[0]
                 self._show()

@@ -88,7 +88,7 @@ class PeopleScreen(MomentsPage[str], places=("People", "A moment", "Other screen
             {"Name; or nothing, for none": now},
             suggester=known,
             optional=1,
-            note="A name that is in use joins that person.",
+            note="If someone has this name already, the two groups are merged.",
         )
         answers = await self.app.push_screen_wait(asking)
         return answers[0] if answers else None

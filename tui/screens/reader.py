@@ -179,7 +179,7 @@ class ReaderScreen(MomentsPage[None], places=("Reader", "A moment", "Other scree
 
     def action_find(self) -> None:
         async def ask() -> None:
-            asking = Ask("Find in this recording", {"Words; or nothing, for the search's matches": ""}, optional=1)
+            asking = Ask("Find in this recording", {"Words. Leave it empty for the search's matches": ""}, optional=1)
             if answers := await self.app.push_screen_wait(asking):
                 self._sought, self._found = answers[0], await self.engine(self._text.reading.find, answers[0])
                 if self._time not in self._stops():

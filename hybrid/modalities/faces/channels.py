@@ -92,7 +92,7 @@ PERSON = Channel(
     "person", "someone whose face was named", _person, "name", reads=_READS, is_filter=True, label="face",
     values=_names, mention=_person_in,
 )  # fmt: skip
-FACES = Channel("faces", "so many faces: 0, 2 or 3+", _faces, "name", reads=_READS, is_filter=True)
+FACES = Channel("faces", "the number of faces, such as 0, 2 or 3+", _faces, "name", reads=_READS, is_filter=True)
 FRAMING = Channel(
     "framing", "close, medium or wide, by the size of faces", _framing, "name", reads=_READS, is_filter=True,
     values=lambda snapshot: dict.fromkeys(_FRAMINGS, ""),

@@ -9,7 +9,7 @@ MULTILINGUAL = default_model("multilingual")
 SENTENCE_MODEL = Option(
     "sentence_model",
     "NAME",
-    "A sentence encoder: a hub name or a folder.",
+    "The model for search by meaning: its name on Hugging Face, or its folder.",
     scope="library",
     default=default_model("sentences"),
 )

@@ -31,7 +31,7 @@ class Pictures(FrameModality):
         Option(
             "picture_model",
             "NAME",
-            "A SigLIP model: a hub name or a folder.",
+            "A SigLIP model: its name on Hugging Face, or its folder.",
             scope="library",
             default=default_model("siglip"),
         ),

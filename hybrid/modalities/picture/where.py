@@ -33,7 +33,7 @@ def placed(scoring: Scoring, whole: Evidence, query: np.ndarray, place: str) -> 
         snapshot.models.runtime.report(Progress("Looking closer", done, len(rows)))
     more = np.count_nonzero(scoring.candidates & whole.matching()) > len(rows)
     notes = (
-        f"Only the best {LOOKED_AT} shots were looked at for where it is; narrow the search to see others",
+        f"Only the best {LOOKED_AT} shots were checked for its place in the picture; narrow the search to check others",
     ) * bool(more)
     return replace(whole, score=score, listed=score > 0, notes=notes)
 

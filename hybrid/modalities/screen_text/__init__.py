@@ -25,7 +25,7 @@ lazy from indexes.postings import seal
 ALPHABET = Option(
     "alphabet",
     "NAMES",
-    "Alphabets on screen besides Latin, Chinese and Japanese, such as cyrillic,greek. auto goes by the language.",
+    "Alphabets on screen besides Latin, Chinese and Japanese, such as cyrillic,greek. With auto, the language decides.",
     scope="file",
     default="auto",
     check=plain_choice,

@@ -52,7 +52,7 @@ def plain_choice(text: str) -> str:
         for name in names:
             if name not in ALPHABETS:
                 hint = suggestion(name, tuple(ALPHABETS)) or f" Give auto, none, or some of {', '.join(ALPHABETS)}."
-                raise UsageError(f"{name!r} is not an alphabet that needs a reader of its own.{hint}")
+                raise UsageError(f"{name!r} is not one of the alphabets that can be added.{hint}")
     return ",".join(names)
 
 

@@ -48,7 +48,7 @@ class Shots(Modality):
         Option(
             "shots",
             "REFERENCE",
-            "A master shot reference, or a folder of them, in place of detection.",
+            "Take the shots from an official list, or a folder of lists, and do not detect them.",
             scope="file",
             in_recipe=itemgetter(0),
             for_each_file=_references,

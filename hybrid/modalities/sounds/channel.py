@@ -57,13 +57,13 @@ def _by_window(snapshot: Snapshot, text: str) -> tuple[np.ndarray, tuple[str, ..
     groups, unknown = classes_named(text, heard.classes)
     if not groups:
         hint = suggestion(text, list(known_sounds(snapshot)))
-        hint = hint if "mean" in hint else " `hybrid sounds list` has those that are."
+        hint = hint if "mean" in hint else " `hybrid sounds list` shows the known ones."
         raise QueryError(f"The sound {text!r} is not known.{hint} `hybrid sounds teach` adds one.", text)
     each = [heard.chances(group) for group in groups]
     chances = (np.max(each, 0) + np.mean(each, 0)) / 2
     odds = chances / _EVEN_CHANCE * (1 - _EVEN_CHANCE)
     names = "; ".join(heard.classes[number].lower() for group in groups for number in group[:4])
-    notes = (f"No sound is known by {', '.join(unknown)}, so that was left out",) * bool(unknown)
+    notes = (f"No known sound is called {', '.join(unknown)}, so that was left out",) * bool(unknown)
     return odds / (odds + 1.01 - chances), (f"the sound of {names}",) * (names != text.lower()), notes
 
 

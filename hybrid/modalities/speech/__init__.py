@@ -22,15 +22,17 @@ class Speech(Modality):
         Option(
             "asr",
             "|".join(_RECOGNISERS),
-            "The recogniser. auto picks one by the language.",
+            "The speech recogniser. With auto, the language decides.",
             scope="file",
             default="auto",
             choices=_RECOGNISERS,
         ),
         LANGUAGE,
-        Option("audio_track", "N", "Hear only this sound track, counted from 1.", int, "file"),
-        Option("parakeet_model", "NAME", "A Parakeet TDT model: a hub name or a folder.", scope="file"),
-        Option("whisper_model", "NAME", "A Whisper model: a hub name or a folder.", scope="file"),
+        Option("audio_track", "N", "Listen only to this sound track. The first is 1.", int, "file"),
+        Option(
+            "parakeet_model", "NAME", "A Parakeet TDT model: its name on Hugging Face, or its folder.", scope="file"
+        ),
+        Option("whisper_model", "NAME", "A Whisper model: its name on Hugging Face, or its folder.", scope="file"),
     )
     needs_sound = True
 

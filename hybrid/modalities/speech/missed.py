@@ -30,5 +30,7 @@ class MissedVoices:
         times = ", ".join(f"{clock(first / 100)} to {clock(last / 100)}" for first, last in self.listed)
         times += f" and {self.unlisted} more" if self.unlisted else ""
         if self.is_speech:
-            return Problem("unrecognised speech", f"speech gave no words at {times}", self.subject)
-        return Problem("wordless voice", f"a voice, music or noise gave no words at {times}", self.subject, False)
+            return Problem("unrecognised speech", f"no words could be made out in the speech at {times}", self.subject)
+        return Problem(
+            "wordless voice", f"no words could be made out in the voice, music or noise at {times}", self.subject, False
+        )

@@ -47,8 +47,18 @@ class Words(Modality):
     made_from = Inputs(uses=("subtitles", "speech"))
     is_skippable, in_first_look = False, True
     options = (
-        Option("nlp", "PIPELINE", "An installed spaCy pipeline, for lemmas by part of speech.", scope="file"),
-        Option("window", "WORDS", "Words in an Okapi window (100).", int, "library", 100, in_recipe=None),
+        Option(
+            "nlp", "PIPELINE", "An installed spaCy pipeline, to reduce words to their dictionary forms.", scope="file"
+        ),
+        Option(
+            "window",
+            "WORDS",
+            "How many words said: scores together, as one window (100).",
+            int,
+            "library",
+            100,
+            in_recipe=None,
+        ),
         Option(
             "overlap",
             "SHARE",

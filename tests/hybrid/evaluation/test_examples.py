@@ -38,7 +38,7 @@ def test_an_example_is_neither_found_nor_missed_in_any_run_of_a_comparison():
     assert comparison.topics == {"1": {"own": 1 / 2, "saved": pytest.approx(1 / 3)}}
     assert comparison.notes[:2] == [
         "The topics' own example shots (2) are not scored.",
-        "Nor are the topics whose only relevant shots are their examples: 2.",
+        "These topics are not scored, since their only relevant shots are their examples: 2.",
     ]
     with pytest.raises(hybrid.UsageError, match="--keep-examples"):
         evaluation.evaluate(Judgements({"2": {"only": 1}}), own)
