@@ -98,7 +98,7 @@ def _table(text: str, path: Path) -> Iterator[tuple[int, Topic]]:
     lines = [
         (at, line.strip().replace("\N{NO-BREAK SPACE}", " "))
         for at, line in enumerate(text.split("\n"), 1)
-        if line.strip(' \t,;"') and not line.lstrip().startswith("#")
+        if re.search(r'[^\s,;"]', line) and not line.lstrip().startswith("#")
     ]
     split = [split_line(line, "\t,; ", lambda cells: _ID.fullmatch(cells[0])) for _, line in lines]
     identified = _begin_with_ids(split)

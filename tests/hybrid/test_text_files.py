@@ -8,7 +8,7 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import hybrid
@@ -102,9 +102,10 @@ def test_what_would_be_misread_is_refused(shared_library, tmp_path, name, writte
         READERS[Path(name).stem](tmp_path / name, shared_library)
 
 
+@example(name="talk.scc", edits=[(111, 0, "٣")])
 @given(
-    st.sampled_from(NAMES),
-    st.lists(
+    name=st.sampled_from(NAMES),
+    edits=st.lists(
         st.tuples(st.integers(0, 999), st.integers(0, 3), st.sampled_from(SCRAPS) | st.text(max_size=3)),
         min_size=1,
         max_size=4,

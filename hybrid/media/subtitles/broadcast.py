@@ -22,7 +22,9 @@ _LONGEST_LINE = 6.0
 # The second byte of a command. The first byte is 0x14, or 0x15 in the second field.
 _ERASE, _ROLL, _SWAP = 0x2C, 0x2D, 0x2F
 _CAPTION_MODES, _TEXT_MODES = (0x20, 0x25, 0x26, 0x27, 0x29), (0x2A, 0x2B)
-_SCC_LINE = re.compile(r"^ *(\d\d):(\d\d):(\d\d)([:;.,])(\d\d)((?:[ \t]+[\da-f]{4})+)", re.MULTILINE | re.IGNORECASE)
+_SCC_LINE = re.compile(
+    r"^ *(\d\d):(\d\d):(\d\d)([:;.,])(\d\d)((?:[ \t]+[\da-f]{4})+)", re.MULTILINE | re.IGNORECASE | re.ASCII
+)
 
 
 class Pair(NamedTuple):

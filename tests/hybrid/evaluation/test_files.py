@@ -1,7 +1,7 @@
 import contextlib
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 lazy import numpy as np
 
@@ -82,6 +82,7 @@ SCRAPS = [
 scrambled = st.lists(st.sampled_from(SCRAPS) | st.characters(codec="utf-8"), max_size=30).map("".join)
 
 
+@example(text="\N{NO-BREAK SPACE}")
 @given(text=scrambled)
 def test_any_text_is_topics_judgements_a_run_or_a_named_mistake(tmp_path_factory, text):
     (path := tmp_path_factory.getbasetemp() / "scrambled").write_text(text, encoding="utf-8")
