@@ -22,13 +22,17 @@ _EXHAUSTIVE_TOPICS = 16
 class Comparison:
     """`summary` has a row for each run, `pairs` one for each two, and `topics` the first measure by topic."""
 
-    measure: str
     summary: list[dict[str, Any]]
     pairs: list[dict[str, Any]]
     topics: dict[str, dict[str, float]]
     curves: dict[str, list[float]]
     notes: list[str]
     measures: list[str]
+
+    @property
+    def measure(self) -> str:
+        """The one that is tested."""
+        return self.measures[0]
 
 
 def randomisation_p(differences: np.ndarray) -> float:
@@ -112,4 +116,4 @@ def compare(judgements: Judgements, runs: Sequence[Run], measures: Sequence[str]
         notes.append(
             f"With so few topics nothing can be significant: the smallest possible corrected p is {least:.2f}."
         )
-    return Comparison(measure, summary, pairs, topics, curves, notes, list(first.overall))
+    return Comparison(summary, pairs, topics, curves, notes, list(first.overall))

@@ -140,12 +140,12 @@ def read_stretches(database: Database, part: PartRow) -> Iterator[tuple[Any, dic
         yield stretch
 
 
-def read_still(database: Database, file: int, name: str, time: float, *, exactly: bool = False) -> bytes | None:
+def read_still(database: Database, file: int, name: str, time: float) -> bytes | None:
     """The last picture at or before `time`, or else the first. A damaged one is none."""
     part = "part = (SELECT id FROM parts WHERE file = ? AND name = ? AND current)"
     sql = f"SELECT checksum, image FROM stills WHERE {part} AND time BETWEEN ? AND ? ORDER BY time"
-    rows = database.rows(f"{sql} DESC LIMIT 1", file, name, time - 1e-3 if exactly else -1, time + 1e-3)
-    if not rows and not exactly:
+    rows = database.rows(f"{sql} DESC LIMIT 1", file, name, -1, time + 1e-3)
+    if not rows:
         rows = database.rows(f"{sql} LIMIT 1", file, name, time, 1e12)
     return next((image for checksum, image in rows if _is_whole(checksum, image)), None)
 
