@@ -15,7 +15,7 @@ from benchmarks.search import mixed_library, question_halves
 from hybrid.lexicon.directions import EVEN_MARGIN, STEEPNESS, directions
 from hybrid.modalities.picture.embeddings import embeddings
 from hybrid.scoring import calibration
-from hybrid.scoring.channel import Scoring, Signs
+from hybrid.scoring.channel import QuerySigns, Scoring
 
 _QUESTIONS = 100
 
@@ -33,7 +33,7 @@ def _queries(bench: Bench, half: int) -> dict[str, list[str]]:
     }
 
 
-def _signs(library: hybrid.Library, field: str, text: str) -> Signs:
+def _signs(library: hybrid.Library, field: str, text: str) -> QuerySigns:
     snapshot = library.snapshot()
     scoring, term = Scoring(snapshot, snapshot.live), hybrid.term(field, text)
     return snapshot.once(term, lambda: hybrid.CHANNELS[field].score(scoring, term).signs)

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 import hybrid
 from hybrid.base.records import MediaInfo
 from hybrid.formats.packing import pack
+from hybrid.pipeline.current_parts import choose_current_parts, rename_recipes
 from hybrid.pipeline.modality import Stretch
 from hybrid.pipeline.recipes import own_options
-from hybrid.pipeline.settling import rename_recipes, settle
 from hybrid.store import parts, recordings
 from hybrid.store.files import Copy
 
@@ -34,4 +34,4 @@ def store(library: hybrid.Library, name: str, info: MediaInfo, made: Mapping[str
                 )
             parts.finish_part(database, part, len(stretches), ())
         rename_recipes(holdings, file, parts.read_parts(database, file))
-        settle(holdings, file, anew=True)
+        choose_current_parts(holdings, file, anew=True)

@@ -140,7 +140,7 @@ class HybridApp(App[None]):
         return bool(self._indexers)
 
     @property
-    def in_hand(self) -> hybrid.Progress | None:
+    def current_step(self) -> hybrid.Progress | None:
         return next(reversed(self._steps.values()), None)
 
     def open_reader(self, file: int, time: float = 0.0, track: int | None = None) -> None:
@@ -212,12 +212,12 @@ class HybridApp(App[None]):
             if step.problem:
                 self.problems[step.detail] = step.problem
         self.screen.query(StatusLine).refresh()
-        self.search.searcher.outset.draw()
+        self.search.searcher.opening_panel.draw()
 
     def activity(self, width: int) -> Content:
-        """The work in hand, the failures and the basket, for the status line."""
+        """The work in progress, the failures and the basket, for the status line."""
         parts = []
-        if step := self.in_hand:
+        if step := self.current_step:
             words = plain(f"{step.task} {file_name(step.detail)[:30] * (width > 130)}".strip(), "$text-primary")
             done = plain(bar(step.done / step.total, 10), "$primary on $panel") if step.total else Content()
             parts.append(Content(" ").join([words, done, plain(self._estimate.words(step))]))
@@ -228,7 +228,7 @@ class HybridApp(App[None]):
             parts.append(plain(f"★ {len(self.basket)} in {self.basket.name[:20]} (B)", "$text-warning"))
         return Content("  ").join(parts)
 
-    def wind_up(self) -> bool:
+    def shut_down(self) -> bool:
         """Stop indexing and write what is left. False if the library is still busy with a long search."""
         self._is_closing = True
         for watch in list(self._watches):
@@ -254,7 +254,7 @@ def run_app(library: hybrid.Library, paths: Sequence[str], annotate: str | None 
     finally:
         if app.exports.is_writing:
             say("Finishing the export…")
-        is_idle = app.wind_up()
+        is_idle = app.shut_down()
         for cause in dict.fromkeys(app.failed_writes):
             say(f"hybrid: while the screen was open, something was not saved. {cause}")
         status = app.return_code or int(bool(app.failed_writes))
@@ -268,7 +268,7 @@ async def _run(app: HybridApp) -> None:
     def hung_up() -> None:
         """The terminal is gone, so nothing can be drawn, but what was done is still written."""
         app.search.finish()
-        app.wind_up()
+        app.shut_down()
         os._exit(1)
 
     if sys.platform != "win32":

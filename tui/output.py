@@ -21,7 +21,7 @@ COUNTED = 200  # matches; to count them, each has to be worked out
 _SNIPPET_LETTERS = 200
 _TIMES = ("start", "end", "time", "keyframe", "duration", "transition_start", "transition_end")
 _LONGEST_RICH_TABLE = 400  # rows; a longer table is printed plainly, since Rich measures every cell
-# What a terminal obeys. Tabs and newlines are left, since a quoted cell holds them and they hide nothing.
+# Control characters. Tabs and newlines are left, since a quoted cell holds them and they hide nothing.
 _CONTROLS = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069"
 
 
@@ -88,7 +88,7 @@ def _code(found: re.Match[str]) -> str:
 
 
 def _json(value: object, indent: int | None = None) -> str:
-    # JSON escapes the C0 controls itself, but not the rest of what a terminal obeys.
+    # JSON escapes the C0 controls itself, but not the other control characters.
     return re.sub(f"[{_CONTROLS}\ud800-\udfff]", _code, json.dumps(value, ensure_ascii=False, indent=indent))
 
 

@@ -1,1 +1,1 @@
-"""What a program calls: the `Library`, and what hangs from it. It only joins the parts below."""
+"""The public Python interface: `Library` and its helpers. It holds little logic, and calls the other packages."""

@@ -7,15 +7,15 @@ from collections.abc import Collection, Sequence
 from hybrid.api.settings import Settings
 from hybrid.base.errors import UsageError
 from hybrid.base.progress import Report
+from hybrid.pipeline.current_parts import choose_all_current_parts
 from hybrid.pipeline.holdings import Holdings
 from hybrid.pipeline.index_report import IndexReport
 from hybrid.pipeline.indexer import index_paths
 from hybrid.pipeline.modality import Modalities
 from hybrid.pipeline.options import Option
-from hybrid.pipeline.planning import Wishes
+from hybrid.pipeline.planning import RunRequest
 from hybrid.pipeline.recipes import own_options
 from hybrid.pipeline.running import Machines
-from hybrid.pipeline.settling import settle_all
 from hybrid.store.files import read_files
 from hybrid.store.recordings import read_folders, remember_folders
 from hybrid.store.switches import set_switches, switched_on
@@ -46,7 +46,7 @@ def run_index(
     database, modalities = holdings.database, holdings.modalities
     again = Option("again", "", "", tuple, choices=modalities.names).read(again)
     with_, offline = optional_parts(modalities, "with", with_), []
-    wishes = Wishes(modalities, settings.named, {*settings.skip, *holdings.switched_off - {*with_}}, again)
+    request = RunRequest(modalities, settings.named, {*settings.skip, *holdings.switched_off - {*with_}}, again)
     if paths is None:
         if not (known := read_folders(database)):
             raise UsageError(
@@ -62,7 +62,7 @@ def run_index(
         remember_folders(database, present)
         if exclude is not None:
             database.set_meta("exclude", json.dumps(globs))
-    result = index_paths(holdings, paths, globs, wishes, machines(settings), report, only, quick=quick)
+    result = index_paths(holdings, paths, globs, request, machines(settings), report, only, quick=quick)
     result.notes |= dict.fromkeys(
         offline if only is None else (), "it cannot be found just now; what was indexed from it is kept"
     )
@@ -70,7 +70,7 @@ def run_index(
 
 
 def _adopt_options(holdings: Holdings, settings: Settings, with_: Collection[str], report: Report) -> list[str]:
-    """Keep the library's options, once each new model has proved to be one. Returns the files to analyse for them."""
+    """Store the library's options, after loading any new model. Returns the files that must be analysed again."""
     database, kept = holdings.database, holdings.options
     wanted = holdings.modalities.library_options(kept, settings.named)
     before, after = (
@@ -87,5 +87,5 @@ def _adopt_options(holdings: Holdings, settings: Settings, with_: Collection[str
         with database.transaction():
             database.keep_options(wanted)
             if wanted != kept:
-                settle_all(holdings)
+                choose_all_current_parts(holdings)
     return [file.path for file in read_files(database) if not file.offline] if after != before or switched else []

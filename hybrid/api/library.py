@@ -26,7 +26,7 @@ lazy from hybrid.api.overview import Entry, entries, suggestions
 lazy from hybrid.api.people import People
 lazy from hybrid.api.sounds import Sounds
 lazy from hybrid.api.speakers import Speakers
-lazy from hybrid.concepts.neighbours import catch_up
+lazy from hybrid.concepts.neighbours import prepare_large_library
 lazy from hybrid.exporting.log import quotation
 lazy from hybrid.exporting.trimming import Trimmer
 lazy from hybrid.formats.reading import Reading
@@ -36,14 +36,14 @@ lazy from hybrid.modalities.words import final_transcripts
 lazy from hybrid.models.loaded import LoadedModels
 lazy from hybrid.models.runtime import Runtime
 lazy from hybrid.pipeline.checking import check
+lazy from hybrid.pipeline.current_parts import complete_migration
 lazy from hybrid.pipeline.erasing import erase
 lazy from hybrid.pipeline.findings import Findings
 lazy from hybrid.pipeline.folder_watch import FolderWatch
 lazy from hybrid.pipeline.gaps import gap_in
 lazy from hybrid.pipeline.index_report import IndexReport
 lazy from hybrid.pipeline.outside import analyse_alone
-lazy from hybrid.pipeline.planning import Wishes
-lazy from hybrid.pipeline.settling import complete_migration
+lazy from hybrid.pipeline.planning import RunRequest
 lazy from hybrid.scoring.examples import example_rows
 lazy from hybrid.scoring.snapshot import Snapshot
 lazy from hybrid.search.channels import CHANNELS, channel_named
@@ -94,7 +94,7 @@ class Library:
         self.progress(progress)
 
     def _models(self) -> LoadedModels:
-        """On the processor: one query is too little work to wait for a GPU."""
+        """Searches run their models on the processor, since starting a GPU takes longer than a query does."""
         self._loaded = self._loaded or LoadedModels(Runtime(report=self._report))
         return self._loaded
 
@@ -144,7 +144,7 @@ class Library:
         )
         if result.indexed or shot_count(self.database) > _MAY_NEED_A_GRAPH:
             with self._snapshots.working() as runner:
-                catch_up(runner.snapshot)
+                prepare_large_library(runner.snapshot)
         return result
 
     def folders(self) -> list[str]:
@@ -173,7 +173,7 @@ class Library:
         per_file: int | None = None,
         depth: int | None = None,
     ) -> Results:
-        """The whole ranking, to be read page by page. A `depth` promises not to read past that many hits."""
+        """The whole ranking, to be read page by page. Give a `depth` if you will read no more hits than that."""
         tree = parse(query) if isinstance(query, str) else as_query(query)
         try:
             steps = plan(tree, None if per_file else depth, exact=exact)
@@ -238,7 +238,7 @@ class Library:
         return found[0]
 
     def file_named(self, name: str, place: str = "") -> File | None:
-        """A file as a table names it: by path, name or stem. Namesakes are an error, which begins with `place`."""
+        """A file as a table names it: by path, name or stem. If several fit, the error starts with `place`."""
         return self.snapshot().finder.find(name, place)
 
     def shots(self, file: int | Path) -> list[Shot]:
@@ -270,7 +270,7 @@ class Library:
         return list(self.reading(file, track).words)
 
     def reading(self, file: int | Path, track: int | None = None) -> Reading:
-        """The same words in sentences and paragraphs. `str` gives them as text."""
+        """A file's words in sentences and paragraphs. `str` gives them as text."""
         return (
             self._readings(file, track, revision_of(self.database, file))
             if isinstance(file, int)
@@ -306,18 +306,18 @@ class Library:
         return None
 
     def _analysed(self, file: int | Path, parts: list[str]) -> Findings:
-        path, wishes = (
+        path, request = (
             str(given_path(str(file))),
-            Wishes(MODALITIES, self.settings.named, {*self.settings.skip, *self.holdings.switched_off}, ()),
+            RunRequest(MODALITIES, self.settings.named, {*self.settings.skip, *self.holdings.switched_off}, ()),
         )
-        return analyse_alone(self.holdings, path, parts, wishes, machines(self.settings), self._report)
+        return analyse_alone(self.holdings, path, parts, request, machines(self.settings), self._report)
 
     def thumbnail(self, file: int, time: float) -> bytes | None:
         """A WebP picture of the shot showing at `time`; None for a file with no picture."""
         return read_still(self.database, file, "thumbnails", self.snapshot().frame_standing_for(file, time))
 
     def picture_of(self, moment: Hit | Clip) -> bytes | None:
-        """The same for a moment: from inside it, and as near to its best instant as there is one."""
+        """A WebP picture from inside a moment, as near to its best instant as there is one."""
         return self.thumbnail(moment.file, self.snapshot().frame_inside(moment))
 
     def correct(self, wrong: str, right: str, file: int | None = None, time: float | None = None) -> int:
@@ -357,7 +357,7 @@ class Library:
         return {name: name not in off for name in MODALITIES.optional}
 
     def erase(self, parts: Sequence[str] | str) -> int:
-        """Switch some of them off, and remove what they found for good. Returns how many files had any."""
+        """Switch off faces, speakers or sounds, and delete what they found. Returns how many files had any."""
         with self.lock:
             self._snapshots.forget()
             return erase(self.holdings, optional_parts(MODALITIES, "erase", parts), self._report)

@@ -21,7 +21,7 @@ from hybrid.store.database import SQLITE_VERSION
 def _options(source: Library | Settings) -> tuple[Settings, Options]:
     settings, kept = (source.settings, source.holdings.options) if isinstance(source, Library) else (source, {})
     off = source.holdings.switched_off if isinstance(source, Library) else {*MODALITIES.optional}
-    # Naming its model is asking for it.
+    # An optional part counts as wanted if its model is named.
     unwanted = [name for name in off if not any(option.name in settings.named for option in MODALITIES[name].options)]
     settings = copy.replace(settings, skip=[*settings.skip, *unwanted])
     return settings, {name: option.default for name, option in MODALITIES.options.items()} | kept | settings.named

@@ -54,7 +54,7 @@ def entries(holdings: Holdings) -> list[Entry]:
 
 
 def suggestions(snapshot: Snapshot, concepts: Concepts, count: int) -> list[str]:
-    """What is plainly seen in several shots and what is said more than once, by turns."""
+    """Queries to try: things seen in several shots, alternating with phrases that are said more than once."""
     rows, seen = np.flatnonzero(snapshot.live & (snapshot.key >= 0)), Counter[str]()
     for row in rows[:: -(-len(rows) // _SAMPLED_SHOTS) or 1].tolist():
         shown = (name for name, _ in concepts.of_shot(snapshot.shot_id(row), 3) if not is_background(name))

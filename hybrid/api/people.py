@@ -88,14 +88,14 @@ class People:
     def name(self, face: Face, name: str) -> None:
         """Name a face's whole group. One that has the name already is merged with it, and "" takes a name away."""
         snapshot, known = self._known()
-        _write(snapshot, known, _group(known, [face]), _spelt(known, name))
+        _write(snapshot, known, _group(known, [face]), _stored_name(known, name))
 
     def merge(self, *faces: Face) -> None:
         """Make their groups one. It keeps the first name that they have."""
         snapshot, known = self._known()
         names = (known.names.get(int(known.person[_row(known, face)]), NAMELESS) for face in faces)
         name = next((name for name in names if not name.startswith(NAMELESS)), "")
-        _write(snapshot, known, _group(known, faces), _spelt(known, name))
+        _write(snapshot, known, _group(known, faces), _stored_name(known, name))
 
     def split(self, faces: Sequence[Face], name: str = "") -> None:
         """Take some faces out of their groups, into one of their own or into the one that has this name."""
@@ -105,8 +105,8 @@ class People:
             # The rest are named too, or they would follow those that they look like.
             for person in np.unique(known.person[taken]).tolist():
                 rest = np.setdiff1d(np.flatnonzero(known.person == person), taken)
-                _write(snapshot, known, rest, known.names.get(person) or _spelt(known, ""))
-            _write(snapshot, known, taken, _spelt(known, name))
+                _write(snapshot, known, rest, known.names.get(person) or _stored_name(known, ""))
+            _write(snapshot, known, taken, _stored_name(known, name))
 
     def picture(self, face: Face) -> Image.Image | None:
         """Cut from its frame's thumbnail."""
@@ -140,8 +140,8 @@ def _group(known: Identities, faces: Iterable[Face]) -> np.ndarray:
     return np.flatnonzero(np.isin(known.person, [known.person[_row(known, face)] for face in faces]))
 
 
-def _spelt(known: Identities, name: str) -> str:
-    """As it is already written, if it is. For no name, one that no other group has."""
+def _stored_name(known: Identities, name: str) -> str:
+    """The name as another group already spells it, if one does. An empty name becomes a unique placeholder."""
     if not name.strip():
         return NAMELESS + os.urandom(6).hex()
     name = checked_name(name)

@@ -39,7 +39,7 @@ class Snapshots:
 
     @contextmanager
     def working(self) -> Iterator[Runner]:
-        """For one thread at a time. What it works out at length is kept afterwards, for other processes."""
+        """Lends the runner to one thread at a time, and afterwards saves any arrays that were slow to compute."""
         with self.lock:
             yield (runner := self.runner())
             if not self._holdings.database.is_read_only:

@@ -1,4 +1,4 @@
-"""Our own mistakes: each is owned up to, and its traceback is kept in a log."""
+"""Bugs in hybrid itself. The user gets one line, and the traceback goes to a log."""
 
 import time
 from contextlib import suppress

@@ -29,7 +29,7 @@ class QueryError(UsageError):
         self.query = ""
 
     def within(self, query: str) -> QueryError:
-        """This error, told which query it is about."""
+        """This error, with the query's text added so that it can point at the mistake."""
         self.query = query
         if self.start is None and self.culprit and self.culprit in query:
             as_value = query.find(":" + self.culprit)

@@ -15,7 +15,7 @@ from indexes.ranking import RESCORED, leaders
 _HANDICAP = 0.006  # a concept's short description is nearer to any picture than a query is
 _BACKGROUND_ALLOWANCE = 0.017
 SMALL_FAMILY = 4  # members for which a scan at each search is quick enough
-_CHANCE = 0.011  # what a family gains by luck alone, for each e-fold of members
+_CHANCE = 0.011  # what a family's best score gains by chance, times the log of its size
 
 
 def trained(concept: Concept, frames: FrameTable) -> Detector | None:
@@ -46,7 +46,7 @@ def detected(name: str, detector: Detector, frames: FrameTable) -> np.ndarray:
 
 
 def concept_confidence(lexicon: Lexicon, concept: Concept, frames: FrameTable, *, exact: bool = False) -> np.ndarray:
-    """A trained detector speaks for itself. Otherwise the evidence for all the concept's family is pooled."""
+    """A trained detector is used alone. Without one, the evidence for the concept and those under it is pooled."""
     if detector := trained(concept, frames):
         return detected(concept.name, detector, frames)
     confidence = np.zeros(len(frames), np.float32)

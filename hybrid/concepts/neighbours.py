@@ -36,7 +36,7 @@ def _secret() -> bytes:
     return (folder / "bytes").read_bytes()
 
 
-def catch_up(snapshot: Snapshot) -> None:
+def prepare_large_library(snapshot: Snapshot) -> None:
     """Prepare a large library for its present concepts. Until it has its graph, searches scan."""
     if len(snapshot.frames) >= LARGE and len(embeddings(snapshot.frames).table):
         space, lexicon = model_space(snapshot), snapshot.lexicon

@@ -52,7 +52,7 @@ class ModelSpace:
     def __init__(self, lexicon: Lexicon, frames: FrameTable, basis: Basis) -> None:
         self._lexicon, self._frames, self.basis = lexicon, frames, basis
         if basis.models in ("all", "trained"):
-            # Without embeddings only trained detectors have anything to say.
+            # Without embeddings, only trained detectors can score a frame.
             everything = basis.models == "all" and len(embeddings(frames).table)
             self.concepts = [concept for concept in lexicon.values() if everything or trained(concept, frames)]
         else:

@@ -159,7 +159,7 @@ class JudgingSession:
             if asked or (ranking and not stored):
                 self._searched[topic] = ranking
             elif stored != self._written.get(topic):
-                self._searched[topic] = stored  # from an earlier sitting, or from someone else
+                self._searched[topic] = stored  # from an earlier day's judging, or from someone else
             grades = self._stored[topic]
             rest = [entry for entry in self._searched.get(topic, ()) if grades.get(entry[0], -1) < 0]
             rankings[topic] = ([(shot, 1.0) for shot, grade in grades.items() if grade > 0] + rest)[:DEPTH]

@@ -78,8 +78,8 @@ def method_query(method: str, topic: Topic) -> Query:
     return _filled(parse(last), topic)
 
 
-def _announced(library: Searchable, topics: Sequence[Topic], method: str) -> Iterator[Topic]:
-    """Each topic, with the library told of them a batch ahead."""
+def _with_texts_sent_ahead(library: Searchable, topics: Sequence[Topic], method: str) -> Iterator[Topic]:
+    """Yields each topic. The library gets the texts a batch early, so that it can encode them meanwhile."""
 
     def queries(first: int) -> Iterator[Query]:
         for topic in topics[first : first + _BATCH] if len(topics) > _BATCH else ():
@@ -122,7 +122,7 @@ def run_topics(
     run.examples = {} if keep_examples else example_shots(library, topics)
     if feedback:
         feedback, run.notes = feedback.renamed({topic.id for topic in topics})
-    for done, topic in enumerate(_announced(library, topics, method), 1):
+    for done, topic in enumerate(_with_texts_sent_ahead(library, topics, method), 1):
         try:
             first = query = method_query(method, topic)
             judged: dict[str, bool] = {}
@@ -144,7 +144,7 @@ def run_topics(
         except UnanswerableError as error:
             run.unanswered[topic.id] = str(error)
         except QueryError as error:
-            # A bad example is this topic's trouble. Any other mistake is the template's, and would repeat.
+            # A bad example fails only this topic. Any other mistake is in the template, and would fail them all.
             if error.culprit not in [example.source for example in topic.examples]:
                 raise
             run.unanswered[topic.id] = str(error)

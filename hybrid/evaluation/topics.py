@@ -35,7 +35,7 @@ _PREAMBLE = re.compile(r"^find (?:me )?(?:a |some )?(?:shots?|clips?) (?:of|with
 
 @dataclass(frozen=True)
 class Topic:
-    """A need. Its `text` is only ever text, never query syntax."""
+    """What someone is looking for. Its `text` is never read as query syntax."""
 
     id: str
     text: str

@@ -93,7 +93,7 @@ class Cut:
 
 
 class CutFailed(HybridError):
-    """One cut's source let a writer down. The other cuts are not affected."""
+    """One cut's recording could not be read. The other cuts are not affected."""
 
     def __init__(self, cut: Cut, reason: str) -> None:
         super().__init__(reason)

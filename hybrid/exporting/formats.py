@@ -1,4 +1,4 @@
-"""Chooses an export's form by its name, and takes each moment as far as it will go."""
+"""Chooses an export's format by its file name. A moment that fails is left out, and the rest are written."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -105,7 +105,7 @@ def _timeline(job: Job, path: Path) -> list[Path]:
 
 
 def _playlist(job: Job, path: Path) -> list[Path]:
-    """A cut that mpv cannot be pointed to is written as a clip, in a folder beside the playlist."""
+    """A cut that mpv cannot seek to is written as a clip, in a folder beside the playlist."""
     seamless, folder = path.suffix.lower() == ".edl", path.absolute().with_name(f"{path.name}-clips")
     links: dict[int, Entry | None] = {}
 
@@ -136,7 +136,7 @@ def _logged(job: Job, clip: Clip) -> Logged:
 def _log(job: Job, path: Path) -> list[Path]:
     entries, is_table = [_logged(job, clip) for clip in job.clips.values()], path.suffix.lower() == ".csv"
     with job.draft(path) as draft:
-        # Without the mark, a spreadsheet takes UTF-8 for the machine's own code page.
+        # Without a byte-order mark, a spreadsheet takes UTF-8 for the machine's own code page.
         text, encoding = (csv_log(entries), "utf-8-sig") if is_table else (markdown_log(entries, job.title), "utf-8")
         draft.write_text(text, encoding, errors="replace", newline="")
     return [path]

@@ -10,7 +10,7 @@ from hybrid.base.records import Word
 from hybrid.base.times import clock
 from hybrid.formats.textfiles import printable
 from hybrid.language.scripts import folded, join_words, unspaced
-from hybrid.language.sentences import paragraphs, sentences, with_breath
+from hybrid.language.sentences import padded_times, paragraphs, sentences
 
 _NO_LETTER = re.compile(r"[^\w\s]|_")
 
@@ -31,7 +31,7 @@ class Reading:
 
     @cached_property
     def _middles(self) -> list[float]:
-        """Rising, though two people may speak at once."""
+        """Each word's middle time, made never to fall, even where two people speak at once."""
         return list(accumulate(((word.start + word.end) / 2 for word in self.words), max))
 
     def between(self, start: float, end: float) -> range:
@@ -50,8 +50,8 @@ class Reading:
         return range(self.sentence_at(run.start).start, self.sentence_at(run[-1]).stop) if run else run
 
     def times(self, run: range) -> tuple[float, float]:
-        """When to start and end, so that these words are heard whole, and no others."""
-        return with_breath(self.words, run)
+        """When to start and end a cut, so that these words are heard whole, and no others."""
+        return padded_times(self.words, run)
 
     def text(self, run: range) -> str:
         return join_words(self.words[at].text for at in run)

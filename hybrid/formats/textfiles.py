@@ -47,5 +47,5 @@ def decoded(data: bytes) -> str | None:
 
 
 def printable(text: str) -> str:
-    """Text that a terminal or a page shows rather than obeys."""
+    """Text with its control characters replaced, so that a terminal or a page cannot act on them."""
     return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)

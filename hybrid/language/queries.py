@@ -31,7 +31,7 @@ def is_quoted(text: str) -> bool:
 
 
 def language_of_query(text: str, is_said_in_english: Callable[[str], bool]) -> str:
-    """English unless there is good cause, since another language calls for a model that may have to be fetched."""
+    """English unless another language is clear, since that needs a model which may have to be downloaded."""
     if len(_OTHER_SCRIPT.findall(text)) > len(text) / 3:
         return UNKNOWN
     # Capitals mark names, which say nothing of the language, but the first word has one anyway.

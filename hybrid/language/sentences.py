@@ -72,7 +72,7 @@ def in_parts(words: Sequence[Word], run: range, most: int) -> list[range]:
 
 
 def paragraphs(words: Sequence[Word], runs: Sequence[range]) -> list[range]:
-    """Of the words, given their sentences. One begins with a new speaker, after a silence, or when it grows long."""
+    """Paragraphs, as ranges of words. A new one begins with a new speaker, after a silence, or when one grows long."""
     firsts = [0]
     for run in runs[1:]:
         word, before, length = words[run.start], words[run.start - 1], run.start - firsts[-1]
@@ -82,8 +82,8 @@ def paragraphs(words: Sequence[Word], runs: Sequence[range]) -> list[range]:
     return [range(*edges) for edges in pairwise([*firsts, len(words)]) if words]
 
 
-def with_breath(words: Sequence[Word], run: range) -> tuple[float, float]:
-    """When to start and end, so that these words are heard whole, and no others."""
+def padded_times(words: Sequence[Word], run: range) -> tuple[float, float]:
+    """When to start and end a cut, so that these words are heard whole, and no others."""
     start, end = words[run.start].start, max(words[run[-1]].end, words[run.start].end)
     before, after = words[run.start - 1] if run.start else None, words[run.stop] if run.stop < len(words) else None
     lead = _room(start - before.end, before) if before else _BREATH
@@ -92,6 +92,6 @@ def with_breath(words: Sequence[Word], run: range) -> tuple[float, float]:
 
 
 def _room(silence: float, neighbour: Word) -> float:
-    """Never so much that most of the neighbour would be heard."""
+    """Seconds of padding towards a neighbouring word, never so much that most of it would be heard."""
     silence = max(silence, 0.0)
     return min(max(silence, _LEAST_BREATH), _BREATH, silence + 0.4 * (neighbour.end - neighbour.start))

@@ -32,7 +32,7 @@ _UNVOICED = str.maketrans("bdgvj", "ptkfS")
 
 @lru_cache(100_000)
 def sound_of(form: str) -> str:
-    """Of a folded word."""
+    """A key for how a word sounds. The word must have been through `folded`."""
     form = _SPOKEN_AS.get(form, form)
     for pattern, sound in _RULES if form.isascii() else ():
         form = pattern.sub(sound, form)

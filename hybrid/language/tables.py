@@ -118,7 +118,7 @@ def _spacy_lemmas(language: str) -> Iterable[tuple[str, str]]:
     tables = registry.lookups.get(language) if language in registry.lookups else {}
     for name in sorted((name for name in tables if name.startswith("lemma_lookup")), key=len):
         pairs = dict(load_language_data(tables[name])).items()
-        # Where folding makes two forms one, the form that needed no folding speaks for both.
+        # Where folding makes two forms one, the lemma of the form that needed no folding is used.
         for form, lemma in sorted(pairs, key=lambda pair: folded(pair[0]) != pair[0]):
             yield folded(form), folded(lemma if isinstance(lemma, str) else lemma[0])
 

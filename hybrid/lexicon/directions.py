@@ -39,7 +39,7 @@ def shipped_directions(encoder: PictureEncoder) -> np.ndarray:
 
 
 def bank_directions(encoder: PictureEncoder, name: Literal["captions", "talk"]) -> np.ndarray:
-    """Of everyday descriptions of pictures, or of words that describe none. None is from a test set."""
+    """Vectors of a shipped list of everyday captions, or of everyday talk. None of them is from a test set."""
     texts = Path(__file__).with_name(f"{name}.txt").read_text(encoding="utf-8").splitlines()
     return _encoded(encoder, name, texts, f"examples of {name}")
 
@@ -74,7 +74,7 @@ def everyday_directions(encoder: PictureEncoder) -> np.ndarray:
 
 
 def pooled(similarities: np.ndarray) -> np.ndarray:
-    """Each row's soft maximum."""
+    """A soft maximum of each row: near its largest value, and higher where many are near that."""
     if similarities.shape[1] == 1:
         return similarities[:, 0]
     return np.asarray(np.log(np.exp(_BANK_SHARPNESS * similarities).sum(1)) / _BANK_SHARPNESS)

@@ -129,7 +129,7 @@ class _Walk:
     def take_files(
         self, folder: str, folders: list[str], names: set[str], wanted: set[str], keep_skipped: bool = False
     ) -> None:
-        """All of a folder's `names` have a say in which subtitles go with the `wanted` ones."""
+        """Take the `wanted` files. Subtitles are paired using all of the folder's `names`, not only those."""
         recordings = {name for name in names if suffix(name) in _PLAYABLE and not name.startswith("._")}
         recordings |= {name for name in wanted if suffix(name) not in _BESIDE and suffix(name) not in IMAGES}
         subtitles = list(_subtitle_files(folder, folders, names)) if recordings else []

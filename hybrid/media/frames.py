@@ -14,7 +14,7 @@ from hybrid.media.pictures import Viewer, without_bars
 
 WORKING_SIDE = 960
 TINY = (64, 36)
-_SEEK_SECONDS = 20.0  # a shorter way is decoded, since a seek goes back to a keyframe anyway
+_SEEK_SECONDS = 20.0  # a shorter gap is decoded through, since a seek goes back to a keyframe anyway
 _LEAD_SECONDS = 0.25
 
 
@@ -46,7 +46,7 @@ def frames_at(path: str, info: MediaInfo, times: Sequence[float]) -> Generator[F
 
 
 def _run_of_frames(media: Media, times: Sequence[float]) -> Generator[Frame]:
-    """At least one, and no more than can be reached without another seek."""
+    """The first of the frames, and as many more as can be reached without seeking again."""
     stream = media.picture_stream()
     stream.codec_context.thread_type = "AUTO"
     viewer, decoded = Viewer(stream), timed_frames(media, stream, times[0] - _LEAD_SECONDS)

@@ -22,7 +22,7 @@ def stream_names(path: str, alive: Callable[[], None]) -> dict[str, str | float]
         digests = {stream.index: hashlib.sha256() for stream in every}
         payloads = {stream.index: payload_reader(stream) for stream in every}
         leader, start, turn, tries = picture or sounds[0], None, None, 0
-        with suppress(av.FFmpegError):  # analysis tells of damage
+        with suppress(av.FFmpegError):  # analysis will report the damage
             for packet in media.demux(every):
                 index = packet.stream_index
                 for payload in payloads[index](packet):
@@ -42,7 +42,7 @@ def stream_names(path: str, alive: Callable[[], None]) -> dict[str, str | float]
 
 
 def payload_reader(stream: Any) -> Callable[[Any], Iterator[Any]]:
-    """What of a packet is the same in every container."""
+    """A function that gives a packet's payload, which is the same in every container."""
     context = stream.codec_context
     codec, header = (context.codec.canonical_name, context.extradata or b"") if context else ("", b"")
     if codec in ("h264", "hevc"):

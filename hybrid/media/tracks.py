@@ -41,7 +41,7 @@ class SoundTrack:
             return self._sound
 
     def excerpts(self) -> Readable:
-        """The sound, for one who wants only a few pieces of it."""
+        """The sound, decoded piece by piece, for a caller that reads only a little of it."""
         if _WORTH_SEEKING < self._stated_seconds < RECORDING_SECONDS:
             excerpts = _Excerpts(self._path, self.number, round(100 * self._stated_seconds))
             # A header may understate the length, and then only decoding tells it.

@@ -18,5 +18,5 @@ def model_option(name: str, family: str, what: str) -> Option:
 
 
 def _lasting(name: str) -> str:
-    """A library remembers it, and may next be opened from another folder."""
+    """A folder's path is made absolute, since the library may next be opened from somewhere else."""
     return os.path.abspath(folder) if os.path.isdir(folder := os.path.expanduser(name)) else name

@@ -30,7 +30,7 @@ class Thumbnails(FrameModality):
         return Stretch(len(found), stills=found)
 
     def likeness(self, earlier: Findings, later: Findings) -> Likeness | None:
-        """Asked of the one with fewer frames, so that an excerpt counts as a cut of its film."""
+        """Measured from the one with fewer frames, so that an excerpt counts as a cut of its film."""
         (times, pictures), (other_times, others) = sorted(
             map(self._small, (earlier, later)), key=lambda one: len(one[0])
         )

@@ -21,8 +21,8 @@ from hybrid.pipeline.writer import PartWriter
 lazy from hybrid.pipeline.watching import Audience, Watcher
 
 
-def blamed(error: Exception) -> HybridError:
-    """Whose fault it was: the file's, the machine's or ours."""
+def as_hybrid_error(error: Exception) -> HybridError:
+    """Sorts any error into the file's fault, the machine's, or a bug of ours."""
     if isinstance(error, HybridError):
         return error
     if isinstance(error, MemoryError):
@@ -70,7 +70,7 @@ class _Analysis:
         return Work(self._job, step.options, self._models, self._parts, self._sound, partial(self._advance, name))
 
     def _begin(self, step: Step, recipes: dict[str, str]) -> PartWriter | None:
-        """None if it cannot be made, or if the one that the file has is right."""
+        """A writer for the part. None if it cannot be made, or if the stored one is up to date."""
         name = step.modality.name
         recipe = recipe_of(step.modality, self._job.info, step.options, self._job.sources, recipes)
         if recipe is not None and recipe == step.stored:
@@ -109,7 +109,7 @@ class _Analysis:
             elif name == SHOTS and name in self._recipes:
                 self._watch_again()
         except Exception as error:
-            self._emit(Failed(name, blamed(error)))
+            self._emit(Failed(name, as_hybrid_error(error)))
         finally:
             self._advance(name, 1.0)
             for ended in [step, *(self._watched if name == SHOTS else ())]:
@@ -132,7 +132,7 @@ class _Analysis:
                 self._watch(self._recipes[SHOTS], lambda audience: audience.show_again(kept))
         except Exception as error:
             for step in self._watched:
-                self._emit(Failed(step.modality.name, blamed(error)))
+                self._emit(Failed(step.modality.name, as_hybrid_error(error)))
         finally:
             for step in self._watched:
                 self._settled[step.modality.name].set()
@@ -148,6 +148,6 @@ class _Analysis:
         audience.finish()
         for watcher in watchers:
             if watcher.error:
-                self._emit(Failed(watcher.writer.name, blamed(watcher.error)))
+                self._emit(Failed(watcher.writer.name, as_hybrid_error(watcher.error)))
             else:
                 self._finish(watcher.writer)

@@ -3,9 +3,9 @@
 from typing import Any
 
 from hybrid.base.progress import Progress, Report
+from hybrid.pipeline.current_parts import choose_current_parts
 from hybrid.pipeline.derive import current_indexes
 from hybrid.pipeline.holdings import Holdings
-from hybrid.pipeline.settling import settle
 from hybrid.store.files import read_copies, revisions
 from hybrid.store.index_folder import IndexFolder
 from hybrid.store.parts import PartRow, all_parts, drop_parts, is_damaged
@@ -37,7 +37,7 @@ def _drop(holdings: Holdings, file: int, damaged: list[PartRow]) -> list[dict[st
     if not database.is_read_only:
         with database.transaction():
             drop_parts(database, [part.id for part in damaged])
-            settle(holdings, file, anew=True)
+            choose_current_parts(holdings, file, anew=True)
     path = next((copy.path for copy in read_copies(database, file)), f"file {file}")
     return [_finding(f"the {part.name} part of {path} was damaged", "index the file again") for part in damaged]
 

@@ -15,7 +15,7 @@ from hybrid.store.recordings import Recording, read_recordings, set_summary
 from hybrid.store.shot_names import write_names
 
 
-def settle(holdings: Holdings, file: int, *, anew: bool = False) -> None:
+def choose_current_parts(holdings: Holdings, file: int, *, anew: bool = False) -> None:
     """A stale part is kept until another takes its place, so that going back to an earlier option costs nothing."""
     database = holdings.database
     if (recording := read_recordings(database, file).get(file)) is None or recording.info is None:
@@ -53,9 +53,9 @@ def _judged(
             yield modality, part, recipe
 
 
-def settle_all(holdings: Holdings) -> None:
+def choose_all_current_parts(holdings: Holdings) -> None:
     for file in read_recordings(holdings.database):
-        settle(holdings, file)
+        choose_current_parts(holdings, file)
 
 
 def rename_recipes(holdings: Holdings, file: int, parts: Sequence[PartRow]) -> None:
@@ -75,4 +75,4 @@ def complete_migration(holdings: Holdings) -> None:
     for file, recording in read_recordings(holdings.database).items():
         if recording.info:
             rename_recipes(holdings, file, read_parts(holdings.database, file))
-            settle(holdings, file, anew=True)
+            choose_current_parts(holdings, file, anew=True)

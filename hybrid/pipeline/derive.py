@@ -25,7 +25,7 @@ _SECONDS_WORTH_A_BAR = 1.0
 
 
 class Indexes(NamedTuple):
-    """Only the segments with these `revisions` count. Revisions are random, so no other history's can pass for them."""
+    """Only the segments with these `revisions` count. Revisions are random, so a restored backup cannot reuse one."""
 
     columns: Columns
     revisions: dict[int, int]
@@ -36,7 +36,7 @@ def current_indexes(holdings: Holdings, report: Report, *, leave: Collection[int
     database = holdings.database
     recipe = fingerprint(_LAYOUT, [(one.name, one.version) for one in holdings.modalities], holdings.options)
     folder, wanted = IndexFolder(database.folder), revisions(database)
-    columns = None if anew else _opened(folder, recipe)
+    columns = None if anew else _opened_columns(folder, recipe)
     if columns and not _pending(columns, wanted, leave) and (database.is_read_only or not columns.is_slow_to_open):
         return Indexes(columns, wanted)
     if not wanted and not columns and not folder.current():
@@ -56,7 +56,7 @@ def current_indexes(holdings: Holdings, report: Report, *, leave: Collection[int
         raise HybridError(f"The library's indexes cannot be written: {error.strerror or error}.") from error
 
 
-def _opened(folder: IndexFolder, recipe: str) -> Columns | None:
+def _opened_columns(folder: IndexFolder, recipe: str) -> Columns | None:
     with suppress(DamagedIndexError):
         if (generation := folder.current()) and (columns := Columns(generation)).notes.get("recipe") == recipe:
             return columns
@@ -78,7 +78,7 @@ def _extended(
     *,
     anew: bool,
 ) -> Columns:
-    columns = None if anew else _opened(folder, recipe)
+    columns = None if anew else _opened_columns(folder, recipe)
     if columns is None or _is_mostly_dead(columns, wanted, shot_count(holdings.database)):
         columns = Columns(folder.new_generation())
         columns.notes = {"recipe": recipe}
@@ -100,7 +100,7 @@ def _extended(
 
 
 def _is_mostly_dead(columns: Columns, wanted: dict[int, int], live_shots: int) -> bool:
-    """Rows of earlier revisions cost room and scanning time, and building again costs more."""
+    """Whether so many rows are outdated that building the indexes again is worth its time."""
     return columns.rows("shot.file") > 2 * live_shots + 1000 or columns.rows("segment.file") > 4 * len(wanted) + 100
 
 

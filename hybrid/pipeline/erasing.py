@@ -3,9 +3,9 @@
 from collections.abc import Collection
 
 from hybrid.base.progress import Progress, Report
+from hybrid.pipeline.current_parts import choose_current_parts
 from hybrid.pipeline.derive import current_indexes
 from hybrid.pipeline.holdings import Holdings
-from hybrid.pipeline.settling import settle
 from hybrid.store.switches import delete_parts_named, set_switches, switched_on, write_anew
 
 
@@ -18,7 +18,7 @@ def erase(holdings: Holdings, names: Collection[str], report: Report) -> int:
     with database.transaction():
         set_switches(database, switched_on(database) - {*names})
         for file in (files := delete_parts_named(database, names)):
-            settle(holdings, file, anew=True)
+            choose_current_parts(holdings, file, anew=True)
     write_anew(database)
     current_indexes(holdings, report, anew=True)
     report(Progress("Erasing", 1, 1))

@@ -9,15 +9,15 @@ from pathlib import Path
 from hybrid.base.errors import MediaError
 from hybrid.base.progress import Report
 from hybrid.media.discover import Found, discover
+from hybrid.pipeline.current_parts import choose_current_parts
 from hybrid.pipeline.holdings import Holdings
 from hybrid.pipeline.index_report import IndexReport
 from hybrid.pipeline.intake import Arrival, take_in
 from hybrid.pipeline.one_pass import OnePass
 from hybrid.pipeline.passes import FIRST_LOOK, Pass, passes_for
-from hybrid.pipeline.planning import Plan, Wishes, plan
+from hybrid.pipeline.planning import Plan, RunRequest, plan
 from hybrid.pipeline.running import Machines
-from hybrid.pipeline.settling import settle
-from hybrid.pipeline.succession import succeed
+from hybrid.pipeline.succession import compare_with_predecessor
 from hybrid.pipeline.tally import Tally
 from hybrid.pipeline.workers import dismiss_idle_workers
 from hybrid.store.files import shot_count
@@ -33,7 +33,7 @@ def index_paths(
     holdings: Holdings,
     paths: Iterable[str | Path],
     exclude: Sequence[str],
-    wishes: Wishes,
+    request: RunRequest,
     machines: Machines,
     report: Report,
     only: Collection[str] | None = None,
@@ -48,31 +48,33 @@ def index_paths(
             discovery, found=touched(discovery.found, set(only)), problems=problems, passed_over=Counter(), skipped=[]
         )
     result = IndexReport(failed=discovery.problems, passed_over=dict(discovery.passed_over), skipped=discovery.skipped)
-    found = [item for item in discovery.found if _has_options(item, wishes, result.failed)]
+    found = [item for item in discovery.found if _has_options(item, request, result.failed)]
     intake = take_in(holdings, found, result.failed, machines.run_here, report)
-    _drop_parts(holdings, intake.arrivals, wishes.again)
-    if plans := _plans(holdings, intake.arrivals, wishes, first_look=quick):
+    _drop_parts(holdings, intake.arrivals, request.again)
+    if plans := _plans(holdings, intake.arrivals, request, first_look=quick):
         passes = [FIRST_LOOK] if quick else passes_for(plans.values(), machines)
-        _run_passes(holdings, plans, passes, wishes, machines, result, report)
+        _run_passes(holdings, plans, passes, request, machines, result, report)
     result.moved, result.unchanged = intake.moved, len(intake.paths - {*result.indexed, *result.failed})
     # Whether a recording is the one that was there before cannot be told from a first look.
     waiting = set() if quick else with_predecessors(holdings.database)
     for arrival in intake.arrivals:
-        if arrival.file in waiting and (note := succeed(holdings, arrival.file)):
+        if arrival.file in waiting and (note := compare_with_predecessor(holdings, arrival.file)):
             result.notes[arrival.path] = "; ".join(filter(None, [note, result.notes.get(arrival.path)]))
     _keep_failures(holdings, intake.paths, result.failed)
     return result
 
 
-def _has_options(item: Found, wishes: Wishes, failures: dict[str, str]) -> bool:
+def _has_options(item: Found, request: RunRequest, failures: dict[str, str]) -> bool:
     try:
-        wishes.options_for(item.path)
+        request.options_for(item.path)
     except MediaError as error:
         failures[item.path] = str(error)
     return item.path not in failures
 
 
-def _plans(holdings: Holdings, arrivals: Iterable[Arrival], wishes: Wishes, *, first_look: bool) -> dict[int, Plan]:
+def _plans(
+    holdings: Holdings, arrivals: Iterable[Arrival], request: RunRequest, *, first_look: bool
+) -> dict[int, Plan]:
     recordings, parts, kept = read_recordings(holdings.database), all_parts(holdings.database), holdings.options
     plans = (
         plan(
@@ -80,7 +82,7 @@ def _plans(holdings: Holdings, arrivals: Iterable[Arrival], wishes: Wishes, *, f
             arrival,
             recordings[arrival.file],
             parts.get(arrival.file, []),
-            wishes,
+            request,
             kept,
             first_look=first_look,
         )
@@ -94,7 +96,7 @@ def _run_passes(
     holdings: Holdings,
     plans: dict[int, Plan],
     passes: list[Pass],
-    wishes: Wishes,
+    request: RunRequest,
     machines: Machines,
     result: IndexReport,
     report: Report,
@@ -107,7 +109,7 @@ def _run_passes(
             timed = (
                 one for one in among.values() if one.recording.info and one.recording.info.kind in ("video", "audio")
             )
-            return _plans(holdings, (one.arrival for one in timed), wishes, first_look=True)
+            return _plans(holdings, (one.arrival for one in timed), request, first_look=True)
         chosen = (one._replace(steps=turn.steps(one, done[file])) for file, one in among.items())
         work = {one.recording.id: one for one in sorted(chosen, key=lambda one: one.recording.is_listed) if one.steps}
         for file, one in work.items():
@@ -120,7 +122,7 @@ def _run_passes(
     for number, turn in enumerate(passes):
         if number:
             left = (one.arrival for one in plans.values() if one.arrival.path not in result.failed)
-            plans = _plans(holdings, left, wishes, first_look=False)
+            plans = _plans(holdings, left, request, first_look=False)
             current_indexes(holdings, report)
         if turn.needs_other_models:  # they may have to be converted, which takes the memory that the last ones hold
             dismiss_idle_workers()
@@ -154,7 +156,7 @@ def _drop_with_followers(holdings: Holdings, file: int, names: Collection[str]) 
         if doomed & {*inputs.needs, *inputs.uses}:
             doomed.add(modality.name)
     drop_parts(holdings.database, [part.id for part in read_parts(holdings.database, file) if part.name in doomed])
-    settle(holdings, file, anew=True)
+    choose_current_parts(holdings, file, anew=True)
 
 
 def _keep_failures(holdings: Holdings, tried: set[str], failures: dict[str, str]) -> None:

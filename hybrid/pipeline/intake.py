@@ -1,4 +1,4 @@
-"""Takes files into the library's register, and says from which copy each recording is to be read."""
+"""Records the files that were found, and chooses the copy from which each recording is read."""
 
 import json
 import os
@@ -11,10 +11,10 @@ from hybrid.base.errors import HybridError
 from hybrid.base.progress import Progress, Report
 from hybrid.base.stamps import digest_of, stamp_of
 from hybrid.media.discover import Found
+from hybrid.pipeline.current_parts import choose_current_parts
 from hybrid.pipeline.holdings import Holdings
 from hybrid.pipeline.jobs import Event, Finished, Identify, Identity, Job
 from hybrid.pipeline.recognition import Register, sources_of
-from hybrid.pipeline.settling import settle
 from hybrid.pipeline.sidecars import sidecars_now, source_of
 from hybrid.store import recordings
 from hybrid.store.files import Copy, read_copies
@@ -174,7 +174,7 @@ def _arrivals(holdings: Holdings, found: list[Found]) -> list[Arrival]:
             for file, sidecars, sources in changes:
                 recordings.write_sidecars(database, file, sidecars)
                 recordings.set_sources(database, file, sources)
-                settle(holdings, file)
+                choose_current_parts(holdings, file)
     return arrivals
 
 

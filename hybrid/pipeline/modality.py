@@ -81,7 +81,7 @@ class Modality:
         return self.made_from
 
     def is_missed(self, facts: Mapping[str, Any]) -> bool:
-        """Whether searches are the worse for a file with these facts having no such part."""
+        """Whether it matters to searches that a file with these facts lacks this part."""
         return True
 
     def cost(self, info: MediaInfo, options: Options, sources: Mapping[str, str]) -> float:

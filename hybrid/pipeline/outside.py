@@ -11,7 +11,7 @@ from hybrid.pipeline.findings import Findings
 from hybrid.pipeline.holdings import Holdings
 from hybrid.pipeline.jobs import Analyse, Event, Failed, Finished, Identify, Identity, Reached, Share, Step, StretchMade
 from hybrid.pipeline.options import Options
-from hybrid.pipeline.planning import Wishes
+from hybrid.pipeline.planning import RunRequest
 from hybrid.pipeline.recipes import own_options
 from hybrid.pipeline.running import Machines
 lazy from hybrid.media.discover import discover
@@ -53,7 +53,7 @@ def _steps(holdings: Holdings, info: MediaInfo, names: Collection[str], named: O
 
 
 def analyse_alone(
-    holdings: Holdings, path: str, names: Collection[str], wishes: Wishes, machines: Machines, report: Report
+    holdings: Holdings, path: str, names: Collection[str], request: RunRequest, machines: Machines, report: Report
 ) -> OutsideFindings:
     """The named parts, and those that they need, made by a worker."""
 
@@ -73,7 +73,7 @@ def analyse_alone(
         if not isinstance(last.outcome, Identity):
             raise last.outcome or MediaError("it cannot be read")
         info = last.outcome.info
-        steps = _steps(holdings, info, {*names} - {*wishes.skip}, wishes.options_for(found.path))
+        steps = _steps(holdings, info, {*names} - {*request.skip}, request.options_for(found.path))
         return OutsideFindings(holdings, info, list(events(Analyse(found.path, info, steps, found.subtitles))))
     except HybridError as error:
         raise (MediaError if isinstance(error, MediaError) else HybridError)(f"{path}: {explained(error)}") from None

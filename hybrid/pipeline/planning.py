@@ -16,7 +16,7 @@ from hybrid.store.parts import PartRow, packed_stretches, read_bookmark
 from hybrid.store.recordings import Recording
 
 
-class Wishes:
+class RunRequest:
     """What one run asks for: the options that were named, and the parts to leave out or to make again."""
 
     def __init__(self, modalities: Modalities, named: Options, skip: Collection[str], again: Collection[str]) -> None:
@@ -45,21 +45,21 @@ def plan(
     arrival: Arrival,
     recording: Recording,
     parts: Sequence[PartRow],
-    wishes: Wishes,
+    request: RunRequest,
     kept: Options,
     *,
     first_look: bool = False,
 ) -> Plan:
     """A file option that is not named stays as the part, or else the file's latest part, was made with."""
     assert recording.info
-    named, finished = wishes.options_for(arrival.path), {part.name: part for part in parts if part.state == "done"}
+    named, finished = request.options_for(arrival.path), {part.name: part for part in parts if part.state == "done"}
     earlier = [(part.name, json.loads(part.options)) for part in parts if part.options != "{}"]
     steps, expected, recipes = list[Step](), dict[str, str](), dict[str, str]()
     for modality in holdings.modalities:
         if not modality.applies(recording.info):
             continue
         name, done = modality.name, finished.get(modality.name)
-        is_skipped = name in wishes.skip or (first_look and not modality.in_first_look)
+        is_skipped = name in request.skip or (first_look and not modality.in_first_look)
         if is_skipped and not done:
             continue
         layers = [options for _, options in sorted(earlier, key=lambda pair: pair[0] == name)]

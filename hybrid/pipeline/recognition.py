@@ -8,9 +8,9 @@ from typing import Any
 from hybrid.base.dates import day_in_name
 from hybrid.base.stamps import is_gone
 from hybrid.media.discover import Found
+from hybrid.pipeline.current_parts import choose_current_parts, rename_recipes
 from hybrid.pipeline.holdings import Holdings
 from hybrid.pipeline.jobs import Identity
-from hybrid.pipeline.settling import rename_recipes, settle
 from hybrid.store import recordings
 from hybrid.store.files import Copy, read_copies
 from hybrid.store.parts import read_parts
@@ -68,7 +68,7 @@ class Register:
         before = self._at.get(found.path)
         earlier = before.file if before and self._was_only_at(before, in_place) else None
         info = dataclasses.replace(identity.info, date=identity.info.date or day_in_name(found.path))
-        if twin := self._twin(content):
+        if twin := self._same_streams(content):
             shift = twin.shift + float(identity.streams["start"]) - json.loads(twin.streams or "")["start"]
             self._write(content._replace(file=twin.file, shift=round(shift, 6)))
             if twin.file == earlier or all(is_gone(copy.path) for copy in read_copies(self._database, twin.file)):
@@ -109,7 +109,7 @@ class Register:
         elsewhere = {copy.file for copy in copies if not copy.displaced}
         recordings.forget_copies(self._database, [one for one in copies if one.displaced and one.file in elsewhere])
         for file in self.touched:
-            settle(self._holdings, file)
+            choose_current_parts(self._holdings, file)
 
     def _forget_contents(self, file: int) -> None:
         for copy in read_copies(self._database, file):
@@ -120,7 +120,7 @@ class Register:
         others = (copy for copy in read_copies(self._database, before.file) if copy.path != before.path)
         return not any(not one.displaced and in_place.get(one.path, one.digest) == one.digest for one in others)
 
-    def _twin(self, content: Content) -> Content | None:
+    def _same_streams(self, content: Content) -> Content | None:
         """Known bytes with the same picture and sound, played the same way."""
         streams = json.loads(content.streams or "")
         for other in self._by_streams.get((streams.get("picture"), streams.get("sound")), ()):

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from hybrid.base.bugs import explained
 from hybrid.base.errors import HybridError, MediaError
 from hybrid.base.records import Problem
+from hybrid.pipeline.current_parts import choose_current_parts
 from hybrid.pipeline.holdings import Holdings
 from hybrid.pipeline.jobs import Begun, Event, Failed, Finished, Reached, StretchMade
 from hybrid.pipeline.planning import Plan, failure_kind
-from hybrid.pipeline.settling import settle
 from hybrid.pipeline.timeline import SHOTS, Timeline
 from hybrid.store import parts
 from hybrid.store.shot_names import check_names
@@ -38,7 +38,7 @@ class Recorder:
         for event in events:
             must_settle |= self._record(event)
         if must_settle:
-            settle(self._holdings, self._file)
+            choose_current_parts(self._holdings, self._file)
 
     def _still_open(self) -> dict[str, int]:
         """Another run may have finished a part since, or the recording may have been removed."""

@@ -1,4 +1,4 @@
-"""Which of the subtitle files beside a recording's copies speak for it."""
+"""Which subtitle files a recording uses, when its copies have different ones beside them."""
 
 import os
 from collections.abc import Collection, Iterable, Sequence
@@ -33,7 +33,7 @@ def source_of(sidecars: Iterable[Sidecar]) -> str:
 
 
 def _read(file: int, path: str, beside: str, known: Sidecar | None) -> Sidecar:
-    """One that cannot be read is named for that, so that analysis tells of it, and takes it up once it can be."""
+    """An unreadable file gets a marker for a digest, so that it is reported, and read again once it can be."""
     stamp = "0:0:0"
     try:
         stamp = stamp_of(path)

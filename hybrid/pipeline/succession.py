@@ -1,10 +1,10 @@
 """What becomes of a recording when something else is found at its path."""
 
+from hybrid.pipeline.current_parts import choose_current_parts
 from hybrid.pipeline.holdings import Holdings
 from hybrid.pipeline.modality import Likeness
-from hybrid.pipeline.settling import settle
 from hybrid.store.files import read_copies
-from hybrid.store.recordings import Recording, forget_copies, read_recordings, set_predecessor, take_over
+from hybrid.store.recordings import Recording, forget_copies, read_recordings, replace_contents, set_predecessor
 from hybrid.store.removal import forget_recording
 from hybrid.store.work import work_on
 
@@ -14,7 +14,7 @@ _SAME_CUT = 0.8
 _SAME_SECONDS = 0.5
 
 
-def succeed(holdings: Holdings, file: int) -> str:
+def compare_with_predecessor(holdings: Holdings, file: int) -> str:
     """Compare a recording with the one whose place it took. Returns what the user should be told, if anything.
 
     The same recording, encoded again or with its text edited, keeps its id and its work. A new cut replaces the old
@@ -37,8 +37,8 @@ def succeed(holdings: Holdings, file: int) -> str:
         if likeness is None or likeness.shared < _SAME_FILM:
             return "a different recording was at this path before; that one stays in the library, marked offline"
         if likeness.in_step >= _SAME_CUT:
-            take_over(database, file, earlier.id)
-            settle(holdings, earlier.id, anew=True)
+            replace_contents(database, file, earlier.id)
+            choose_current_parts(holdings, earlier.id, anew=True)
             return ""
         forget_copies(database, copies)
         database.changed()

@@ -17,7 +17,7 @@ lazy from hybrid.media.probe import probe
 lazy from hybrid.media.streams import stream_names
 lazy from hybrid.models.loaded import LoadedModels
 lazy from hybrid.models.runtime import Runtime, choose_device, forget_failures
-lazy from hybrid.pipeline.analyse import analyse, blamed
+lazy from hybrid.pipeline.analyse import analyse, as_hybrid_error
 
 _SHARE_SECONDS = 0.2
 _loading = threading.Lock()
@@ -52,7 +52,7 @@ def perform(job: Job, device: str, cores: int, report: Report, send: Callable[[E
             analyse(job, models, emit)
             finished = Finished()
     except Exception as error:
-        finished = Finished(blamed(error))
+        finished = Finished(as_hybrid_error(error))
     send(finished)
 
 

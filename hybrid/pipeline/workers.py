@@ -19,7 +19,7 @@ _CORES_A_WORKER = 8  # past this, one interpreter's lock holds the threads back
 _BYTES_A_WORKER = 5 * 2**30
 _IDLE_SECONDS = 120
 _EVENTS_AHEAD = 256
-# Each call is already one of several at once, so more threads would only fight for the cores.
+# Several calls already run at once, so more threads would only fight for the cores.
 _SINGLE_THREADED = {"OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 # glibc would hand each large array back to the system, and fault its pages in again for the next.
 _KEEP_MEMORY = {"MALLOC_ARENA_MAX": "4", "MALLOC_MMAP_THRESHOLD_": str(2**24), "MALLOC_TRIM_THRESHOLD_": str(2**25)}
@@ -124,7 +124,7 @@ class _Run:
     def events(self) -> Generator[tuple[int | None, Event | None]]:
         self._hand_out()
         while any(worker.jobs for worker in self._workers):
-            # Word from a worker may still be waiting, if the caller was slow to come back.
+            # A worker's message may still be waiting, if the caller was slow to come back.
             for worker in filter(_Worker.is_stalled, self._workers if self._inbox.empty() else ()):
                 worker.has_hung = True
                 worker.helper.process.kill()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hybrid.scoring.channel import Signs
+from hybrid.scoring.channel import QuerySigns
 
 
 class Threshold(NamedTuple):
@@ -36,7 +36,7 @@ class Weighing(NamedTuple):
     standout: float
     visibility: float
 
-    def odds(self, signs: Signs, visibility: float | None) -> float:
+    def odds(self, signs: QuerySigns, visibility: float | None) -> float:
         """A library with no pictures gives no `visibility`, and there every query is taken for talk."""
         return self.bias + self.best * signs.best + self.standout * signs.standout + self.visibility * (visibility or 0)
 
@@ -71,7 +71,7 @@ def meaning_odds(leads: np.ndarray, passages: int) -> np.ndarray:
 
 
 def lead_of_cosine(cosines: np.ndarray) -> np.ndarray:
-    """The multilingual model's, on the English one's scale."""
+    """Converts the multilingual model's cosine to the English model's lead."""
     return np.asarray(MEANING.at_a_thousand + _LEAD_A_COSINE * (cosines - _EVEN_COSINE))
 
 

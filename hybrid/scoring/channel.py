@@ -54,7 +54,7 @@ class Span(NamedTuple):
         return Span(min(span.start for span in every), max(span.end for span in every), self.time, words, self.heard)
 
 
-class Signs(NamedTuple):
+class QuerySigns(NamedTuple):
     """What a channel knows of a query as a whole, by which plain text weighs it against the others.
 
     `best` is the log-odds of the library's best shot, and `standout` its lead over the ordinary ones, in their
@@ -74,7 +74,7 @@ class Evidence:
     0.5 or more). `locate` gives the best instant in each of some shots, NaN where there is none.
     `explain` says why a shot scored; `marks` says whether a spoken word is one that was asked for.
     `reads` names the parts that it looked at, where they are not its channel's. `spans` gives what matched in or
-    across a shot, the best first; with none, that is the whole shot. `quoted` are the shots that hold the very words.
+    across a shot, the best first; with none, that is the whole shot. `quoted` are the shots with the exact phrase.
     `readings` say how the query was understood, where that is not as typed, and `notes` what could not be done.
     """
 
@@ -90,7 +90,7 @@ class Evidence:
     reads: tuple[str, ...] | None = None
     spans: Callable[[int], list[Span]] | None = None
     quoted: np.ndarray | None = None
-    signs: Signs | None = None
+    signs: QuerySigns | None = None
     readings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     words: np.ndarray | None = None  # from a filter that keeps only some of the spoken words
@@ -103,7 +103,7 @@ class Evidence:
         return bool(self.score[row] >= MATCH if self.matches is None else self.matches[row])
 
     def terms(self) -> list[Evidence]:
-        """That of each term as it was written, so with plain text as one."""
+        """The evidence of each term as it was typed. Plain text counts as one term."""
         return [self] if self.channel else [term for part in self.parts for term in part.terms()]
 
     def leaves(self) -> list[Evidence]:
@@ -170,7 +170,7 @@ class Channel:
     runs_aside: bool = False  # its work needs little Python, so that other channels can run meanwhile
 
 
-def nothing(scoring: Scoring) -> Evidence:
+def no_evidence(scoring: Scoring) -> Evidence:
     """For a library that holds none of what a channel looks at."""
     return Evidence(
         np.zeros(scoring.snapshot.size, np.float32), np.zeros(scoring.snapshot.size, bool), access="no data"

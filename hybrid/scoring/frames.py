@@ -40,18 +40,18 @@ def joined(blocks: Iterable[Arrays]) -> MemoryColumns:
 class Memo:
     def __init__(self) -> None:
         self._made: dict[Hashable, Any] = {}
-        self._lately: dict[Hashable, Any] = {}
+        self._recently_made: dict[Hashable, Any] = {}
         self._lock = threading.Lock()
 
-    def lately[T](self, key: Hashable, make: Callable[[], T]) -> T:
-        """The same for what each query makes, of which only the latest are kept."""
+    def recently_made[T](self, key: Hashable, make: Callable[[], T]) -> T:
+        """Like `once`, for values that each query makes. Only the latest are kept."""
         with self._lock:
-            kept = self._lately.pop(key, None)
+            kept = self._recently_made.pop(key, None)
         made: T = make() if kept is None else kept
         with self._lock:
-            self._lately[key] = made
-            if len(self._lately) > _MOST_KEPT:
-                del self._lately[next(iter(self._lately))]
+            self._recently_made[key] = made
+            if len(self._recently_made) > _MOST_KEPT:
+                del self._recently_made[next(iter(self._recently_made))]
         return made
 
     def once[T](self, key: Hashable, make: Callable[[], T]) -> T:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from hybrid.lexicon.directions import sigmoid
-from hybrid.scoring.channel import MATCH, Channel, Evidence, Judged, Scoring, nothing
+from hybrid.scoring.channel import MATCH, Channel, Evidence, Judged, Scoring, no_evidence
 from hybrid.scoring.snapshot import Snapshot
 from hybrid.search.channels import CHANNELS
 from hybrid.search.listing import Listing
@@ -56,5 +56,5 @@ def with_feedback(snapshot: Snapshot, base: Listing, judged: Judged, *, exact: b
 
 
 _FEEDBACK = Channel(
-    "feedback", "likeness to the shots marked more and less", lambda scoring, term: nothing(scoring), label=""
+    "feedback", "likeness to the shots marked more and less", lambda scoring, term: no_evidence(scoring), label=""
 )

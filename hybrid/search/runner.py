@@ -23,7 +23,7 @@ from hybrid.search.feedback import with_feedback
 from hybrid.search.gaps import parts_read, require_switched_on
 from hybrid.search.listing import Listing
 from hybrid.search.planner import Step, filters_first, is_filter
-from hybrid.search.stages import STAGES, Turn
+from hybrid.search.stages import STAGES, StageInput
 from hybrid.syntax.tree import Example, Group, Stage, Term, terms_of
 
 _REMEMBERED_SHOTS = 6_000_000
@@ -100,7 +100,7 @@ class Runner:
     def _stage(self, step: Step, old: Listing, exact: bool) -> tuple[Listing, list[Evidence]]:
         snapshot, apply, argument = self.snapshot, STAGES[step.stage.operation].apply, step.stage.argument
         if not isinstance(argument, Term | Group):
-            return apply(Turn(snapshot, step.stage, old, old)), []
+            return apply(StageInput(snapshot, step.stage, old, old)), []
         candidates = snapshot.live if step.scope == "library" else old.kept
         if step.scope == "files in the list":
             candidates = snapshot.mask_of(np.unique(snapshot.file[old.kept]).tolist())
@@ -110,7 +110,7 @@ class Runner:
         new = Listing(
             kept, evidence.score, candidates & evidence.matching(), found, weight=argument.weight, filters=filters
         )
-        return apply(Turn(snapshot, step.stage, old, new)), evidence.leaves()
+        return apply(StageInput(snapshot, step.stage, old, new)), evidence.leaves()
 
     def _evidence(self, node: Term | Group, scoring: Scoring) -> Evidence:
         if isinstance(node, Term):

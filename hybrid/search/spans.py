@@ -18,7 +18,7 @@ def joined_spans(parts: Sequence[Evidence], row: int) -> list[Span]:
 
 
 def those_that_match(parts: Sequence[Evidence], row: int) -> list[Evidence]:
-    """Or else the one that came nearest."""
+    """The evidence that matches at a shot, or else whichever came nearest."""
     return [part for part in parts if part.matches_at(row)] or sorted(parts, key=lambda part: part.score[row])[-1:]
 
 
@@ -42,6 +42,6 @@ def whole_shot(snapshot: Snapshot, row: int) -> Span:
 
 
 def repeats(span: Span, earlier: Span) -> bool:
-    """Whether it is mostly the same seconds again. Neighbouring sentences share only a breath."""
+    """Whether it is mostly the same seconds again. Neighbouring sentences overlap only by their padding."""
     shared = min(span.end, earlier.end) - max(span.start, earlier.start)
     return shared > 0.5 * min(span.end - span.start, earlier.end - earlier.start)

@@ -16,7 +16,7 @@ from hybrid.syntax.tree import Stage
 type Scope = Literal["library", "list", "files in the list"]
 
 
-class Turn(NamedTuple):
+class StageInput(NamedTuple):
     """What a stage works with: the list so far, and what its own query found. One with no query finds `old` again."""
 
     snapshot: Snapshot
@@ -31,18 +31,18 @@ class Operation:
 
     name: str
     summary: str
-    apply: Callable[[Turn], Listing]
+    apply: Callable[[StageInput], Listing]
     scope: Scope = "list"
     takes: Literal["query", "shots", "count"] = "query"
     wants: bool = True
 
 
-def _join(turn: Turn) -> Listing:
+def _join(turn: StageInput) -> Listing:
     return JOINS[turn.stage.operation](turn.old, turn.new)
 
 
-def _not(turn: Turn) -> Listing:
-    """A shot that was never looked at is not known to lack it."""
+def _not(turn: StageInput) -> Listing:
+    """Also drops shots that were never analysed for it, since they may well show it."""
     listing = _join(turn)
     kept = listing.kept.copy()
     for evidence in turn.new.evidence:
@@ -50,15 +50,15 @@ def _not(turn: Turn) -> Listing:
     return replace(listing, kept=kept)
 
 
-def _then(turn: Turn) -> Listing:
+def _then(turn: StageInput) -> Listing:
     return followed_by(turn.snapshot, turn.old, turn.new, turn.stage.within)
 
 
-def _anew(turn: Turn) -> Listing:
+def _anew(turn: StageInput) -> Listing:
     return turn.new
 
 
-def _top(turn: Turn) -> Listing:
+def _top(turn: StageInput) -> Listing:
     assert isinstance(turn.stage.argument, int)
     kept = np.zeros(turn.snapshot.size, bool)
     kept[turn.old.best(turn.snapshot, turn.stage.argument)] = True

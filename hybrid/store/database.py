@@ -173,7 +173,7 @@ class Database:
         return int(self.meta("version"))
 
     def changed(self) -> None:
-        """Note that searches may now give other results. After a restored backup, no number comes round again."""
+        """Note that searches may now give other results. No number is reused, even after a backup is restored."""
         self.write("UPDATE meta SET value = max(value + 1, ?) WHERE name = 'version'", time.time_ns() // 1000)
 
     def integrity_faults(self) -> list[str]:

@@ -25,7 +25,7 @@ class Notebook:
 
     @property
     def _takes_notes(self) -> bool:
-        """What nobody asked to keep is no reason to make a library, or to complain of a read-only one."""
+        """History is saved only in a library that exists and can be written, since nobody asked for it."""
         return self._database.exists and not self._database.is_read_only
 
     def searches(self) -> dict[str, str]:

@@ -117,7 +117,7 @@ def write_sidecars(database: Database, file: int, sidecars: Iterable[Sidecar]) -
     database.write_many("INSERT OR REPLACE INTO sidecars VALUES (?, ?, ?, ?, ?, ?)", rows)
 
 
-def take_over(database: Database, successor: int, file: int) -> None:
+def replace_contents(database: Database, successor: int, file: int) -> None:
     """`file` keeps its id and its people's work, and takes everything else from `successor`, which goes."""
     move_work(database, successor, file)
     for table in ("contents", "copies", "sidecars", "parts", "shot_names"):

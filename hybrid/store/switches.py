@@ -26,5 +26,5 @@ def delete_parts_named(database: Database, names: Iterable[str]) -> set[int]:
 
 
 def write_anew(database: Database) -> None:
-    """So that the file holds no trace of anything that was ever deleted from it."""
+    """Rewrites the database, so that its file holds no trace of anything that was deleted."""
     database.rows("VACUUM")

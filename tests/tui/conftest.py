@@ -96,7 +96,7 @@ def opened():
                 yield user
         finally:
             app.engine.finish = lambda seconds, finish=app.engine.finish: finish(60)
-            assert app.wind_up()
+            assert app.shut_down()
         assert app.failed_writes == []
 
     return run

@@ -14,7 +14,7 @@ from tui.widgets.stage_bar import StageBar
 
 @dataclass
 class Draft:
-    """One line of enquiry. `queries` are those that were entered, the latest last."""
+    """One search with its history. `queries` are those that were entered, the latest last."""
 
     history: History = field(default_factory=History)
     pipeline: Pipeline = field(default_factory=Pipeline)
@@ -45,7 +45,7 @@ class QueryEditor:
         return self.line.value.strip() != self.pipeline.text
 
     def recall(self, queries: Iterable[str]) -> None:
-        """Put the queries of earlier sittings before this one's."""
+        """Put the queries from earlier uses of the screen before the present ones."""
         own = self._first_draft.queries
         own[:0] = [query for query in queries if query not in own]
 

@@ -1,4 +1,4 @@
-"""Asking where to write, and exporting there. The output guard has the last word on every file."""
+"""Asking where to write, and exporting there. `media/outputs.py` decides whether a file may be written."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence

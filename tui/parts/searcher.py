@@ -15,7 +15,7 @@ from tui.parts.editor import QueryEditor
 from tui.pipeline import Pipeline
 from tui.widgets.card import plain
 from tui.widgets.hits_view import HitsView
-from tui.widgets.outset import Outset
+from tui.widgets.opening_panel import OpeningPanel
 from tui.widgets.pages import Pages
 from tui.widgets.status_line import StatusLine
 lazy from hybrid import Hit, Results
@@ -51,7 +51,7 @@ class Searcher:
         self._page, self._editor, self._hits = page, editor, hits
         self._library, self._engine = page.library, page.engine
         self.find: Find = self.find_moments
-        self.notes, self.status, self.outset = Static(id="notes"), StatusLine(), Outset()
+        self.notes, self.status, self.opening_panel = Static(id="notes"), StatusLine(), OpeningPanel()
         self.by_file = self.is_busy = False
         self._summary, self._version = Content(), -1
 
@@ -132,8 +132,8 @@ class Searcher:
         results, self._version = answer.results, answer.version
         counts = [stage.count for stage in results.stages] if self._hits.hides_scores else answer.counts
         self._editor.answered(answer.pipeline, list(map(match_count, counts)), results.readings)
-        self.outset.is_wanted = not answer.pipeline.text
-        self.outset.draw()
+        self.opening_panel.is_wanted = not answer.pipeline.text
+        self.opening_panel.draw()
         empty = _WAITING if self._page.hub.indexing else _WELCOME
         searched = answer.pipeline.text and self._editor.line.files
         self._hits.show(results, answer.pages, answer.cursor, "[b]No hits.[/b]" if searched else empty)
@@ -167,7 +167,7 @@ class Searcher:
         if await self._engine(lambda: self._library.version) != self._version:
             if not (self._page.hub.indexing and self._editor.line.files):
                 await self.learn_words()
-            elif self.outset.is_wanted:
+            elif self.opening_panel.is_wanted:
                 await self._take_stock()
             if not (self.is_busy or self._editor.line.mistake):
                 self.refresh()
@@ -185,7 +185,7 @@ class Searcher:
 
     async def _take_stock(self) -> None:
         entries = await self._engine(self._library.overview)
-        self.outset.holdings = holdings_in_words(entries) if entries else ""
-        self.outset.draw()
-        self.outset.suggestions = self._editor.line.suggestions = await self._engine(self._library.suggestions)
-        self.outset.draw()
+        self.opening_panel.holdings = holdings_in_words(entries) if entries else ""
+        self.opening_panel.draw()
+        self.opening_panel.suggestions = self._editor.line.suggestions = await self._engine(self._library.suggestions)
+        self.opening_panel.draw()

@@ -1,4 +1,4 @@
-"""One need by every method, side by side."""
+"""One topic, answered by every method side by side."""
 
 from collections import Counter
 from collections.abc import Mapping

@@ -71,7 +71,7 @@ class FramesScreen(Page[None], places=("Frames", "Other screens")):
         self._place.update(plain(times) + plain(gone, "$accent on $panel"), layout=False)
 
     def action_seek(self, seconds: float) -> None:
-        """No time at all is the next frame, and next to none the frame before."""
+        """A step of 0 seconds goes to the next frame, and a tiny negative one to the frame before."""
         self._playing = False
         target = self.position + seconds if abs(seconds) >= 1 else self._shown[not seconds] + (seconds or 1e-3)
         # A step of one frame counts from the frame that is shown, so the next key has to wait for it.

@@ -68,7 +68,7 @@ class LibraryScreen(Page[None], places=("Library", "Other screens")):
         self._status.say(plain(holdings_in_words(shown) + f" Only those with “{self._wanted}”." * bool(wanted)))
 
     def _state(self, entry: hybrid.Entry) -> str:
-        return "in hand" if self.hub.in_hand and self.hub.in_hand.detail == entry.path else entry.state
+        return "in hand" if self.hub.current_step and self.hub.current_step.detail == entry.path else entry.state
 
     def on_recording_list_moved(self) -> None:
         entry = self._list.entry

@@ -173,7 +173,7 @@ class ReaderScreen(MomentsPage[None], places=("Reader", "A moment", "Other scree
         self._go_to(self._shots[min(max(self._shot_at(self._time) + step, 0), len(self._shots) - 1)].start)
 
     def action_next(self, step: int) -> None:
-        """It goes round."""
+        """After the last place, it starts again from the first."""
         if stops := sorted(self._stops(), reverse=step < 0):
             self._go_to(next((stop for stop in stops if (stop - self._time) * step > 0.01), stops[0]))
 

@@ -48,7 +48,7 @@ class SearchScreen(MomentsPage[None], places=("Judging", "A moment", "Search")):
             yield Label("hybrid", id="brand")
             yield self.editor.line
         yield from (self.editor.mistake, self.judging.bar, self.editor.stages, self.searcher.notes)
-        yield from (self.searcher.outset, self.hits)
+        yield from (self.searcher.opening_panel, self.hits)
         yield from (self.searcher.status, self.editor.menu, KeyBar())
 
     def on_mount(self) -> None:

@@ -1,4 +1,4 @@
-"""What is shown until something is searched for: what the library holds, what is in hand, and what to try."""
+"""What is shown until something is searched for: what the library holds, what is being indexed, and what to try."""
 
 from typing import cast
 
@@ -10,14 +10,14 @@ from tui.output import file_name
 from tui.widgets.card import plain
 
 
-class Outset(Static):
+class OpeningPanel(Static):
     def __init__(self) -> None:
         super().__init__()
         self.holdings, self.suggestions, self.is_wanted = "", list[str](), False
 
     def draw(self) -> None:
         hub, lines = cast(Hub, self.app), []
-        step = hub.in_hand if hub.indexing else None
+        step = hub.current_step if hub.indexing else None
         lines += [plain(self.holdings)] * bool(self.holdings)
         if step:
             lines.append(plain(f"{step.task}{': ' * bool(step.detail)}{file_name(step.detail)}", "$text-primary"))

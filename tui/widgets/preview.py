@@ -154,7 +154,7 @@ class Preview(Vertical):
         for name, score in sorted(hit.channels.items(), key=lambda part: -part[1])[:4]:
             if (channel := hybrid.CHANNELS.get(name)) and channel.label:
                 measure = plain(bar(score, 8), "$success on $panel" if score >= 0.5 else "$foreground-muted on $panel")
-                # What was read or recognised speaks for itself, and a formula's score does not.
+                # Text that was read or recognised needs no reason beside it, but a bare score does.
                 reason = plain(hit.reasons.get(name, "") * (channel.side != "speech"), "$foreground-muted")
                 lines.append(plain(f"{channel.label:<12}", "$text-accent") + measure + f" {score:.2f} " + reason)
         return Content("\n").join(line.truncate(width, ellipsis=True) for line in lines if line)

@@ -132,7 +132,7 @@ def _placed(
 
 
 def _language(track: Track, words: list[Word], given: str | None) -> str:
-    """Translators often leave the original's language tag in place, so the text has a say."""
+    """Translators often leave the original's language tag in place, so the text is checked too."""
     if given and not track.language:
         return given
     return guess_language((word.text for word in words), track.language)

@@ -38,12 +38,12 @@ class Camera(Modality):
             return
         tracker, marked = Tracker(), work.bookmark[0] if work.bookmark else 0.0
         with closing(Playback(work, every_frame=False)) as playback:
-            for sight in (one for one in playback.sights(marked) if one.start >= marked):
-                if tracker.wants(sight.start - work.shift):
-                    tracker.feed(sight.start - work.shift, playback.tiny(sight), sight.frame)
-                    work.advance(sight.start / (work.info.duration or 1e9))
-                    if sight.start > marked + _STRETCH_SECONDS:
-                        yield from (tracker.stretch(), Bookmark(marked := sight.start))
+            for decoded in (one for one in playback.decoded_frames(marked) if one.start >= marked):
+                if tracker.wants(decoded.start - work.shift):
+                    tracker.feed(decoded.start - work.shift, playback.tiny(decoded), decoded.frame)
+                    work.advance(decoded.start / (work.info.duration or 1e9))
+                    if decoded.start > marked + _STRETCH_SECONDS:
+                        yield from (tracker.stretch(), Bookmark(marked := decoded.start))
         yield tracker.stretch()
 
     def columns(self, findings: Findings) -> Iterator[NewColumns]:

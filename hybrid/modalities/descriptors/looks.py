@@ -8,7 +8,7 @@ from hybrid.base.errors import QueryError
 from hybrid.modalities.descriptors.spaces import COMBINED, DESCRIPTORS
 from hybrid.modalities.descriptors.tables import described, looks
 from hybrid.scoring.by_frame import candidate_frames
-from hybrid.scoring.channel import Channel, Evidence, Judged, Scoring, nothing, number
+from hybrid.scoring.channel import Channel, Evidence, Judged, Scoring, no_evidence, number
 from hybrid.scoring.examples import OPTIONS, example_frames, matched
 from hybrid.scoring.regression import pull_of_keyframes
 from hybrid.syntax.tree import Term
@@ -34,7 +34,7 @@ def score(scoring: Scoring, term: Term) -> Evidence:
     library, weights = scoring.snapshot.frames, _weights(term)
     examples = example_frames(scoring.snapshot, term, ("descriptors",))
     if not (usable := described(library)).any():
-        return nothing(scoring)
+        return no_evidence(scoring)
     queries = {name: np.concatenate([looks(frames, name)[rows] for frames, rows in examples]) for name in weights}
     candidates = candidate_frames(scoring)
 

@@ -9,7 +9,7 @@ from hybrid.language.names import name_in, names_fitting
 from hybrid.lexicon.directions import sigmoid
 from hybrid.modalities.faces.people import NAMELESS, SAME_PERSON, face_table, identities
 from hybrid.scoring.by_frame import by_best_frame, frames_kept
-from hybrid.scoring.channel import Channel, Evidence, Mention, Scoring, best_by_shot, nothing, number
+from hybrid.scoring.channel import Channel, Evidence, Mention, Scoring, best_by_shot, no_evidence, number
 from hybrid.scoring.examples import example_frames
 from hybrid.scoring.regression import pull_of_finds
 from hybrid.scoring.snapshot import Snapshot
@@ -31,7 +31,7 @@ def _face(scoring: Scoring, term: Term) -> Evidence:
         wanted.append(table.vectors[shown[pick - 1] if pick else shown[table.height[shown].argmax()]])
     faces = face_table(snapshot.frames)
     if not len(faces.frame):
-        return nothing(scoring)
+        return no_evidence(scoring)
 
     def likeness(vectors: np.ndarray) -> np.ndarray:
         return np.asarray(
@@ -74,7 +74,7 @@ def _faces(scoring: Scoring, term: Term) -> Evidence:
     if not (asked := re.fullmatch(r"([0-9]{1,2})(\+?)", term.text)):
         raise QueryError("faces: takes a number, such as 0, 2 or 3+.", term.text)
     if not len(counts := scoring.snapshot.columns["frame.faces"]):
-        return nothing(scoring)
+        return no_evidence(scoring)
     return frames_kept(scoring.snapshot, counts > int(asked[1]) if asked[2] else counts == int(asked[1]) + 1)
 
 

@@ -29,7 +29,7 @@ class FaceTable:
         return np.asarray(self.vectors.any(1)) if len(self.frame) else np.zeros(0, bool)
 
     def cosines(self, vectors: np.ndarray) -> np.ndarray:
-        """Each face's, to the nearest of some others."""
+        """For each face, its cosine to the nearest of `vectors`."""
         blocks = (self.vectors[first : first + _AT_ONCE] for first in range(0, len(self.frame), _AT_ONCE))
         return np.concatenate([[], *((block.astype(np.float32) @ vectors.T).max(1) for block in blocks)])
 

@@ -10,7 +10,17 @@ from hybrid.modalities.meaning.across import english_cosines, foreign_cosines
 from hybrid.modalities.meaning.encoders import sentence_encoder, understands_only_english
 from hybrid.modalities.meaning.wording import Wording, wording_of
 from hybrid.scoring import calibration
-from hybrid.scoring.channel import Channel, Evidence, Judged, Scoring, Signs, Span, best_by_shot, best_times, nothing
+from hybrid.scoring.channel import (
+    Channel,
+    Evidence,
+    Judged,
+    QuerySigns,
+    Scoring,
+    Span,
+    best_by_shot,
+    best_times,
+    no_evidence,
+)
 from hybrid.scoring.regression import regress, strongest_pull
 from hybrid.scoring.snapshot import Snapshot, members
 from hybrid.syntax.tree import Term
@@ -52,7 +62,7 @@ def score(scoring: Scoring, term: Term) -> Evidence:
     snapshot = scoring.snapshot
     passages = VectorTable(snapshot.columns, "passage")
     if not len(passages):
-        return nothing(scoring)
+        return no_evidence(scoring)
     shots, which, centrality, times = (
         snapshot.columns[f"heard.{name}"] for name in ("shot", "passage", "centrality", "time")
     )
@@ -75,14 +85,14 @@ def score(scoring: Scoring, term: Term) -> Evidence:
 
     count, is_heard = len(passages), (best > -1) & snapshot.live
     odds = calibration.meaning_odds(best, count)
-    signs = Signs(float(odds.max(initial=-60, where=is_heard)), calibration.standout(best[is_heard]))
+    signs = QuerySigns(float(odds.max(initial=-60, where=is_heard)), calibration.standout(best[is_heard]))
     evidence = Evidence(sigmoid(odds) * (best > -1), locate=locate, spans=spans, signs=signs)
     evidence.readings, evidence.notes = wording.readings, (*wording.notes, *notes)
     return evidence
 
 
 def _leads(scoring: Scoring, wording: Wording) -> tuple[np.ndarray, list[str]]:
-    """How much nearer each passage is to the query than small talk is, and what went wrong."""
+    """Each passage's lead: how much nearer it is to the query than small talk is. Also notes on any failure."""
     snapshot, passages = scoring.snapshot, VectorTable(scoring.snapshot.columns, "passage")
     encoder = sentence_encoder(snapshot.models, snapshot.options)
     question = encoder.question(wording.english or wording.text)

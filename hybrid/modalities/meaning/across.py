@@ -29,7 +29,7 @@ def english_cosines(snapshot: Snapshot, text: str, leads: np.ndarray) -> tuple[n
     passages = np.flatnonzero(english) if english.sum() <= _ALL_READ_AGAIN else leaders(leads, _READ_AGAIN, english)
 
     def cosine(passage: int) -> float:
-        vector = snapshot.lately(("passage", passage), lambda: encoder.passage(_text_of(snapshot, passage)))
+        vector = snapshot.recently_made(("passage", passage), lambda: encoder.passage(_text_of(snapshot, passage)))
         return float(vector @ encoder.question(text))
 
     return passages, np.array(list(map(cosine, passages.tolist())))

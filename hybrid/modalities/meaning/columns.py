@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from hybrid.base.records import Transcript
-from hybrid.language.sentences import sentences, with_breath
+from hybrid.language.sentences import padded_times, sentences
 from hybrid.pipeline.modality import NewColumns, RowsOf
 from hybrid.pipeline.timeline import Stored, Timeline
 from hybrid.scoring.snapshot import ranges
@@ -20,7 +20,7 @@ def passage_columns(
     """The `heard` columns pair each passage with each shot in which it is heard, in the order of the shots."""
     word_times = [np.sort([word.start for word in one.words]) for one in transcripts]
     sentence_times = [
-        np.array(sorted(with_breath(one.words, run) for run in sentences(one.words))) for one in transcripts
+        np.array(sorted(padded_times(one.words, run) for run in sentences(one.words))) for one in transcripts
     ]
     heard, before = [np.empty((4, 0))], 0
     for at, arrays in stretches:

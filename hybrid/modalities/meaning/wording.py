@@ -1,4 +1,4 @@
-"""A query in words that the library's English speech can answer: with its slips mended, or put into English."""
+"""Rewords a query for the library's English speech: corrects its typing errors, or translates it."""
 
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ _LEAST_FIT = 0.45  # set by hand
 
 
 class Wording(NamedTuple):
-    """`text` has its slips mended. `english` is empty unless it is in another language, and there is English speech."""
+    """`text` has its typos fixed. `english` is empty unless it is in another language, and there is English speech."""
 
     text: str
     english: str = ""
@@ -34,7 +34,7 @@ class Wording(NamedTuple):
 
 
 def wording_of(snapshot: Snapshot, text: str) -> Wording:
-    return snapshot.lately(("wording", text), lambda: _read(snapshot, text))
+    return snapshot.recently_made(("wording", text), lambda: _read(snapshot, text))
 
 
 def _read(snapshot: Snapshot, typed: str) -> Wording:
@@ -76,7 +76,7 @@ def _word_by_word(snapshot: Snapshot, text: str, language: str) -> str:
 
 
 def _english_words(snapshot: Snapshot) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """With their vectors about the centre, and that centre."""
+    """The library's English words, their vectors less the mean, and that mean."""
     encoder, vocabulary = multilingual_encoder(snapshot.models), speech_index(snapshot).vocabulary
     listed = zip(vocabulary.forms, vocabulary.languages, vocabulary.term_keys.tolist(), strict=True)
     words = [form for form, language, term in listed if language == ENGLISH and term and form.isalpha()][:_MOST_WORDS]

@@ -12,31 +12,33 @@ from indexes.ranking import leaders
 # A description often covers more than one frame shows, so the seconds around a frame count too.
 # Set by hand, not by a script. benchmarks/search.py measures the outcome.
 _CONTEXT_SHARE = 0.35
-_HUBNESS_SHARE = 0.75  # with all of it taken off, pictures that really show much would lose
+_HUBNESS_SHARE = 0.75  # taking all of it off would punish pictures that really show many things
 # Set by hand, not by a script. benchmarks/scale.py measures the outcome.
 SKETCHED_FROM = 200_000  # frames
 _RESCORED = 6000
 
 
 def margins(frames: FrameTable, query: np.ndarray, rows: np.ndarray | None, *, exact: bool) -> np.ndarray:
-    """Of some frames, or all, each with the seconds around it."""
+    """The margins of some frames, or of all. Each takes in the frames of the seconds around it."""
     values = _in_context(frames, query[None], rows, exact=exact)[:, 0]
-    values -= _handicaps(frames)[1][slice(None) if rows is None else rows]
+    values -= _hubness_penalties(frames)[1][slice(None) if rows is None else rows]
     values *= embeddings(frames).scale[1]
     return values
 
 
 def own_margins(frames: FrameTable, query: np.ndarray, rows: np.ndarray) -> np.ndarray:
     pictures = embeddings(frames)
-    return np.asarray(pictures.scale[1] * (pictures.table.products(query, rows)[:, 0] - _handicaps(frames)[0][rows]))
+    return np.asarray(
+        pictures.scale[1] * (pictures.table.products(query, rows)[:, 0] - _hubness_penalties(frames)[0][rows])
+    )
 
 
 def leading_margins(frames: StoredFrames, query: np.ndarray) -> np.ndarray:
-    """Of all frames. In a large library only the best few thousand are right, and the rest are estimates."""
+    """Every frame's margin. In a large library the best few thousand are exact, and the rest are estimates."""
     if len(frames) < SKETCHED_FROM:
         return margins(frames, query, None, exact=False)
     values = sketch.rough_products(query, *short_codes(frames))
-    values -= _handicaps(frames)[1]
+    values -= _hubness_penalties(frames)[1]
     values *= embeddings(frames).scale[1]
     best = leaders(values, _RESCORED, frames.once("searched", lambda: frames.live & embeddings(frames).present))
     values[best] = margins(frames, query, best, exact=False)
@@ -74,12 +76,12 @@ def _in_context(frames: FrameTable, queries: np.ndarray, rows: np.ndarray | None
     totals = np.zeros((len(near) + 1, len(queries)))
     np.cumsum(near, 0, np.float64, totals[1:])
     mixed = np.subtract(totals.take(lasts, 0), totals.take(firsts, 0)).astype(np.float32)
-    mixed *= _handicaps(frames)[2][valued, None]
+    mixed *= _hubness_penalties(frames)[2][valued, None]
     mixed += (1 - _CONTEXT_SHARE) * (near if rows is None or needed is None else near[needed.searchsorted(rows)])
     return np.asarray(mixed)
 
 
-def _handicaps(frames: FrameTable) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _hubness_penalties(frames: FrameTable) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """What is taken off each frame for being near everything, alone and in context, and its context's weight."""
 
     def make() -> tuple[np.ndarray, np.ndarray, np.ndarray]:

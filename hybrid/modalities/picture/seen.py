@@ -13,7 +13,7 @@ from hybrid.modalities.picture.where import PLACES, placed
 from hybrid.modalities.words.respelling import mended
 from hybrid.scoring import calibration
 from hybrid.scoring.by_frame import by_best_frame, candidate_frames
-from hybrid.scoring.channel import Channel, Evidence, Judged, Scoring, Signs, choice, nothing
+from hybrid.scoring.channel import Channel, Evidence, Judged, QuerySigns, Scoring, choice, no_evidence
 from hybrid.scoring.regression import pull_of_keyframes
 from hybrid.scoring.snapshot import Snapshot
 from hybrid.syntax.tree import Term
@@ -38,7 +38,7 @@ def score(scoring: Scoring, term: Term) -> Evidence:
     snapshot, frames = scoring.snapshot, scoring.snapshot.frames
     pictures, rows = embeddings(frames), candidate_frames(scoring)
     if not len(pictures.table):
-        return nothing(scoring)
+        return no_evidence(scoring)
     words, description, readings = _wanted(snapshot, term.text)
     query = pictures.encoder.text(words)
 
@@ -53,7 +53,7 @@ def score(scoring: Scoring, term: Term) -> Evidence:
     values[pictures.absent if rows is None else ~pictures.present[rows]] = -1
 
     def showing(places: slice) -> np.ndarray:
-        """Each frame by itself, beside the best of its shot: a person walks into a room, and it is still a room."""
+        """Rates each frame against its shot's best, without context, which would blur when a thing appears."""
         some = np.arange(places.start, places.stop) if rows is None else rows[places]
         own = own_margins(frames, query, some) - doubt(some)
         return np.asarray(np.exp(_FALL * (own - own.max())))
@@ -62,7 +62,7 @@ def score(scoring: Scoring, term: Term) -> Evidence:
     is_seen, odds = evidence.score > -1, calibration.picture_odds(evidence.score, len(frames))
     usual = evidence.score if (counted := is_seen & snapshot.live).all() else evidence.score[counted]
     best = max(float(calibration.picture_odds(usual.max(initial=-2), len(frames))), -60)
-    evidence.signs = Signs(best, calibration.standout(usual), _visibility(pictures, query))
+    evidence.signs = QuerySigns(best, calibration.standout(usual), _visibility(pictures, query))
     evidence.score = sigmoid(odds)
     evidence.score *= is_seen
     evidence.readings = (*readings, *[str(description)] * bool(description.unwanted))

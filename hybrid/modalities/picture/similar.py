@@ -4,7 +4,7 @@ import numpy as np
 
 from hybrid.modalities.picture.embeddings import embeddings
 from hybrid.scoring.by_frame import candidate_frames
-from hybrid.scoring.channel import Channel, Evidence, Scoring, nothing
+from hybrid.scoring.channel import Channel, Evidence, Scoring, no_evidence
 from hybrid.scoring.examples import OPTIONS, example_frames, from_cosines, matched
 from hybrid.syntax.tree import Term
 
@@ -13,7 +13,7 @@ def score(scoring: Scoring, term: Term) -> Evidence:
     library = embeddings(scoring.snapshot.frames)
     examples = example_frames(scoring.snapshot, term, ("picture",))
     if not len(library.table):
-        return nothing(scoring)
+        return no_evidence(scoring)
     queries, candidates = (
         np.concatenate([embeddings(frames).table[rows] for frames, rows in examples]),
         candidate_frames(scoring),

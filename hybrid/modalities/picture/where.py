@@ -17,7 +17,7 @@ PLACES = {"left": (_LEFT, _RIGHT), "right": (_RIGHT, _LEFT), "top": (_TOP, _BOTT
 PLACES |= dict.fromkeys(("centre", "center"), (_MIDDLE, ()))  # type: ignore[arg-type]
 LOOKED_AT = 16  # shots; a choice, since each takes two runs of the model
 _WORTH_A_LOOK = 0.1  # of the best score. Looking can only lower a score, so no shot under this could match.
-_LEAD, _STEEPNESS = 0.03, 100.0  # set by hand: what fills the picture is in no one place
+_LEAD, _STEEPNESS = 0.03, 100.0  # set by hand, so that a thing which fills the picture matches no place
 
 
 def placed(scoring: Scoring, whole: Evidence, query: np.ndarray, place: str) -> Evidence:
@@ -39,7 +39,7 @@ def placed(scoring: Scoring, whole: Evidence, query: np.ndarray, place: str) -> 
 
 
 def _vector(scoring: Scoring, frame: int, box: tuple[float, ...]) -> np.ndarray:
-    """With no box, of all but the middle."""
+    """The embedding of a box in a frame. With no box, that of the frame with its middle greyed out."""
     frames = scoring.snapshot.frames
 
     def make() -> np.ndarray:
@@ -50,4 +50,4 @@ def _vector(scoring: Scoring, frame: int, box: tuple[float, ...]) -> np.ndarray:
             part[:] = 128
         return np.asarray(embeddings(frames).encoder.pictures([part if box else picture])[0])
 
-    return frames.lately(("part of a frame", frame, box), make)
+    return frames.recently_made(("part of a frame", frame, box), make)

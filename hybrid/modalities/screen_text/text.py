@@ -7,12 +7,12 @@ lazy from rapidfuzz.distance import Levenshtein
 from hybrid.language.tables import stop_words
 from hybrid.language.tokens import forms_of, key_of
 from hybrid.scoring.by_frame import by_best_frame
-from hybrid.scoring.channel import Channel, Evidence, Moment, Scoring, Snippet, nothing
+from hybrid.scoring.channel import Channel, Evidence, Moment, Scoring, Snippet, no_evidence
 from hybrid.scoring.snapshot import Snapshot
 from hybrid.syntax.tree import PLAIN, Term
 from indexes.postings import Postings
 
-# Set by hand, at the least claim that spoken words have to a hit's snippet.
+# Set by hand. From this score up, screen text is shown in place of speech that did not match.
 _WORTH_SHOWING = 0.3
 _LOOKALIKES = str.maketrans("015i8", "olslb")
 
@@ -47,7 +47,7 @@ def score(scoring: Scoring, term: Term) -> Evidence:
     snapshot = scoring.snapshot
     every = screen_words(term.text)[:32]
     if not every or not snapshot.columns.rows("screen.word"):
-        return nothing(scoring)
+        return no_evidence(scoring)
     words = [word for word in every if word not in stop_words("en")] or every
     postings, frame_of = Postings(snapshot.columns, "screen.word"), snapshot.columns["screen.frame"]
     sureness: list[tuple[np.ndarray, np.ndarray]] = []

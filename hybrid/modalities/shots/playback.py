@@ -16,7 +16,7 @@ from hybrid.media.hardware import chip_for
 from hybrid.media.keyframes import SMOOTHED_BY_SCALING, KeyframeDecoder
 from hybrid.media.pictures import Viewer
 from hybrid.media.proxies import proxy_of
-from hybrid.modalities.shots.skimming import Sight, Skimmer, is_worth_skimming
+from hybrid.modalities.shots.skimming import DecodedFrame, Skimmer, is_worth_skimming
 from hybrid.pipeline.work import Work
 
 # Set by hand, not by a script. benchmarks/indexing.py measures the outcome.
@@ -48,10 +48,10 @@ class Playback:
     def close(self) -> None:
         self._stack.close()
 
-    def tiny(self, sight: Sight) -> np.ndarray:
-        return self.viewer.tiny(sight.frame, *TINY) if sight.tiny is None else sight.tiny
+    def tiny(self, decoded: DecodedFrame) -> np.ndarray:
+        return self.viewer.tiny(decoded.frame, *TINY) if decoded.tiny is None else decoded.tiny
 
-    def sights(self, first: float = 0.0) -> Iterator[Sight]:
+    def decoded_frames(self, first: float = 0.0) -> Iterator[DecodedFrame]:
         """From a frame at or before the time `first`."""
         context, cores = self.stream.codec_context, self._work.models.width
         size = context.width * context.height
@@ -59,8 +59,10 @@ class Playback:
         if max(context.width, context.height) >= SMOOTHED_BY_SCALING:
             context.options = {"skip_loop_filter": "noref"}
         if self._every_frame or not is_worth_skimming(self.media, self.stream):
-            sights: Iterator[Sight] = (Sight(*timed) for timed in timed_frames(self.media, self.stream, first))
+            decoded_frames: Iterator[DecodedFrame] = (
+                DecodedFrame(*timed) for timed in timed_frames(self.media, self.stream, first)
+            )
         else:
             keyframes = self._stack.enter_context(closing(KeyframeDecoder(partial(Media, self.path), cores)))
-            sights = Skimmer(self.media, self.stream, keyframes, cores).sights(first)
-        return self._stack.enter_context(closing(_read_ahead(sights, min(_PIXELS_AHEAD // (size + 1) + 1, 64))))
+            decoded_frames = Skimmer(self.media, self.stream, keyframes, cores).decoded_frames(first)
+        return self._stack.enter_context(closing(_read_ahead(decoded_frames, min(_PIXELS_AHEAD // (size + 1) + 1, 64))))

@@ -52,14 +52,14 @@ class Scan:
         with closing(Playback(work, every_frame=self._every_frame)) as playback:
             media, viewer, marked_at, marked_when = playback.media, playback.viewer, first, time.monotonic()
             media.damage = damage
-            for sight in takewhile(lambda one: one.start <= last, playback.sights(first)):
-                start, end, frame, _, then_jumps = sight
+            for decoded in takewhile(lambda one: one.start <= last, playback.decoded_frames(first)):
+                start, end, frame, _, then_jumps = decoded
                 if (work.clip and end <= first) or start <= fed + 1e-6:
                     continue
                 if work.clip and not self.end:
                     self._opening.append(Boundary(start, "start", start, start))
                 self.end, fed = end, start
-                tiny = playback.tiny(sight)
+                tiny = playback.tiny(decoded)
                 for follower in work.followers:
                     if follower.wants(start):
                         follower.feed(start, tiny, frame)

@@ -14,7 +14,7 @@ _BLOCK = (6, 8)
 _BLANK_CONTRAST = 3.0
 
 
-class Gram:
+class FrameProducts:
     """Inner products of all frames, from which any distance or mixture is a look-up."""
 
     def __init__(self, vectors: np.ndarray) -> None:
@@ -54,17 +54,17 @@ class Signals:
         self._novelty: dict[tuple[int, int], float] = {}
 
     @cached_property
-    def colour(self) -> Gram:
-        return Gram(self._half - self._half[self.count // 2])
+    def colour(self) -> FrameProducts:
+        return FrameProducts(self._half - self._half[self.count // 2])
 
     @cached_property
-    def detail(self) -> Gram:
+    def detail(self) -> FrameProducts:
         """Edges alone: they survive a change of light, and a mixture of two pictures has fewer."""
         grey = self._grey
         across = np.diff(grey[:, 0::2, 0::2] + grey[:, 1::2, 0::2], axis=2)
         down = np.diff(grey[:, 0::2, 0::2] + grey[:, 0::2, 1::2], axis=1)
         edges = np.concatenate([part.reshape(self.count, -1) for part in (across, down)], 1, dtype=np.float32)
-        return Gram(edges / 2)
+        return FrameProducts(edges / 2)
 
     def palette_distance(self, a: int, b: int) -> float:
         """The Hellinger distance between two frames' colour histograms."""

@@ -24,7 +24,7 @@ _MARGIN = 0.3  # seconds that are decoded after an event, which the detector nee
 _BASELINE = 1.0  # seconds in which even a slow dissolve changes the picture plainly
 
 
-class Sight(NamedTuple):
+class DecodedFrame(NamedTuple):
     """A decoded frame. If it `is_before_a_jump`, the frames that follow it in the file are left out."""
 
     start: float
@@ -49,7 +49,7 @@ class Skimmer:
         self._viewer, self._group = Viewer(stream), first_group(media, stream)
         self._changes_before, self._last_event = np.empty((0, 2)), math.nan
 
-    def sights(self, after: float) -> Iterator[Sight]:
+    def decoded_frames(self, after: float) -> Iterator[DecodedFrame]:
         """From a frame at or before the time `after`."""
         self._reach(after)
         has_jumped = after <= 0
@@ -57,14 +57,14 @@ class Skimmer:
             key = self._key(group) if has_jumped else None
             if key and group.start is not None and self._may_jump(group.start, key.tiny, None):
                 check_length(group.start)
-                yield Sight(group.start, group.start, *key, is_before_a_jump=True)
+                yield DecodedFrame(group.start, group.start, *key, is_before_a_jump=True)
                 self._move_on()
             else:
                 del group, key
                 yield from self._decoded(after)
             has_jumped = True
 
-    def _decoded(self, after: float) -> Iterator[Sight]:
+    def _decoded(self, after: float) -> Iterator[DecodedFrame]:
         """Every frame, until it is safe to jump or the picture ends."""
         assert self._group
         packets = chain((packet for group in self._group.onwards() for packet in group.packets), [None])
@@ -75,10 +75,10 @@ class Skimmer:
             if not looks or start >= looks[-1][0] + _MARGIN - 1e-3:
                 looks.append((start, tiny := self._viewer.tiny(frame, *TINY)))
                 if len(looks) > 1 and start > after and self._may_jump(start, tiny, (looks[0][1], looks[-2][1])):
-                    yield Sight(start, end, frame, tiny, is_before_a_jump=True)
+                    yield DecodedFrame(start, end, frame, tiny, is_before_a_jump=True)
                     self._stream.codec_context.flush_buffers()
                     return self._move_on()
-            yield Sight(start, end, frame, tiny)
+            yield DecodedFrame(start, end, frame, tiny)
         self._group = None
 
     def _reach(self, time: float) -> None:

@@ -19,7 +19,7 @@ from hybrid.scoring.channel import (
     Span,
     best_by_shot,
     best_times,
-    nothing,
+    no_evidence,
 )
 from hybrid.scoring.regression import pull_of_finds
 from hybrid.scoring.snapshot import Snapshot, members
@@ -44,7 +44,7 @@ def _taught(snapshot: Snapshot) -> dict[str, list[Naming]]:
 
 
 def _likeness(heard: Earshots, examples: Iterable[np.ndarray]) -> np.ndarray:
-    """Each window's, to the nearest example. An example is some windows."""
+    """How like the nearest example each window is. An example is an array of windows."""
     cosines = reduce(np.maximum, (heard.cosines(heard.vector(windows)) for windows in examples))
     return np.asarray(sigmoid(_STEEPNESS * (cosines - _EVEN_COSINE)) * (cosines > 0))
 
@@ -70,7 +70,7 @@ def _by_window(snapshot: Snapshot, text: str) -> tuple[np.ndarray, tuple[str, ..
 def _score(scoring: Scoring, term: Term) -> Evidence:
     snapshot, heard = scoring.snapshot, earshots(scoring.snapshot)
     if not len(heard.start):
-        return nothing(scoring)
+        return no_evidence(scoring)
     scores, readings, notes = _by_window(snapshot, term.text)
     # A file's outdated windows may lie just before its present ones, and must not join their stretches.
     matching = np.flatnonzero((scores >= MATCH) & snapshot.live[heard.shot])
@@ -113,7 +113,7 @@ def known_sounds(snapshot: Snapshot) -> dict[str, str]:
 
 
 def _sound_in(snapshot: Snapshot, text: str) -> Mention | None:
-    """Only if every word is about a sound."""
+    """Plain text counts as naming a sound only if all of its words do."""
     if not snapshot.columns.rows("earshot.start"):
         return None
     groups, unknown = classes_named(text, earshots(snapshot).classes)

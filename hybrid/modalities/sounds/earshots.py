@@ -28,7 +28,7 @@ class Earshots:
         return self._snapshot.models.get(SoundClassifier, self._snapshot.options["sound_model"]).classes
 
     def chances(self, classes: list[int]) -> np.ndarray:
-        """Of each window's likeliest among some classes."""
+        """For each window, the chance of the likeliest of these classes."""
         rows = np.flatnonzero(np.isin(self._class, classes))
         return best_by_shot(len(self.start), self._window[rows], self._level[rows] / 255)
 
@@ -55,7 +55,7 @@ class Earshots:
         return unit(np.bincount(self._class[rows], self._weights[rows], len(self.classes)))
 
     def cosines(self, vector: np.ndarray) -> np.ndarray:
-        """Of each window."""
+        """The cosine between each window's classes and `vector`."""
         return np.asarray(
             np.bincount(self._window, self._weights * vector[self._class], len(self.start)) / self._lengths
         )

@@ -40,7 +40,7 @@ class Speech(Modality):
         return not facts.get("words")
 
     def cost(self, info: MediaInfo, options: Options, sources: Mapping[str, str]) -> float:
-        """Between a film and unbroken talk. Of subtitled speech, little is heard."""
+        """Halfway between a film's cost and unbroken talk's. With subtitles, little has to be recognised."""
         return 0.5 + info.duration * (0.02 if sources.get("text") or sources.get("sidecars") else 0.08)
 
     def models(self, options: Options, device: str) -> list[tuple[str, str, str]]:

@@ -10,12 +10,12 @@ from hybrid.base.records import Problem, Transcript, Word
 from hybrid.language.codes import alike
 from hybrid.media.sound import Piece, Sound
 from hybrid.media.tracks import SoundTrack
+from hybrid.modalities.speech.duplicates import without_repeats
 from hybrid.modalities.speech.languages import main_language
 from hybrid.modalities.speech.missed import MissedVoices
 from hybrid.modalities.speech.own_sound import Unmixer
-from hybrid.modalities.speech.recognise import Listener, Missed, Said
+from hybrid.modalities.speech.recognise import Missed, Said, TrackListener
 from hybrid.modalities.speech.recognisers import Recognisers, SpeechOptions
-from hybrid.modalities.speech.repeats import without_repeats
 from hybrid.modalities.speech.subtitle_check import SubtitleCheck, subtitled
 from hybrid.modalities.speech.subtitled_track import SubtitledTrack
 from hybrid.models.loaded import LoadedModels
@@ -43,7 +43,7 @@ class _Plan(NamedTuple):
     """What is to be heard of one track."""
 
     track: SoundTrack
-    listener: Listener
+    listener: TrackListener
     subtitled: SubtitledTrack
     pieces: list[Piece]
 
@@ -71,7 +71,7 @@ def listen(
     recognisers, tracks = Recognisers(options, models), _chosen(tracks, options.audio_track)
     check = SubtitleCheck(recognisers, alive)
     spoken = list(range(len(subtitles))) if not tracks else None
-    # Subtitles go with the default track. That another says the same takes recognition to tell.
+    # Subtitles belong to the default track. Only recognition can tell whether another says the same.
     if tracks and subtitles and tracks[0].is_default and not bookmark:
         sounds = [track.excerpts() for track in tracks]
         spoken = check.sufficient(sounds[0], subtitles)
@@ -115,7 +115,7 @@ def _damage(tracks: list[SoundTrack]) -> list[Problem]:
 def _own_sounds(
     tracks: list[SoundTrack], stack: ExitStack, alive: Callable[[], None]
 ) -> list[tuple[SoundTrack, Sound]]:
-    """Each track with what the others lack, in the order in which they have a claim to words that they share."""
+    """Each track, less what it shares with the others. Words that several have go to the earliest."""
     if len(tracks) == 1:
         return [(tracks[0], tracks[0].sound())]
     unmixer = Unmixer([track.sound() for track in tracks], alive)
@@ -128,7 +128,7 @@ def _plan(
 ) -> _Plan:
     voice = recognisers.detector.voice(sound, alive)
     language = recognisers.options.language or main_language(sound, voice, recognisers)
-    listener = Listener(sound, voice, language, recognisers)
+    listener = TrackListener(sound, voice, language, recognisers)
     subtitled_track = SubtitledTrack(listener, subtitles, alive)
     spoken = [dataclasses.replace(subtitles[at], language=said) for at, said in subtitled_track.spoken.items()]
     # Where subtitles translate some of the speech, only hearing all of it tells which.
@@ -140,7 +140,7 @@ def _plan(
 def _stretches(
     plans: list[_Plan], models: LoadedModels, advance: Callable[[float], None], bookmark: Any
 ) -> Iterator[Heard]:
-    """All tracks are heard side by side, so that each one's words can be held against the others'."""
+    """All tracks are recognised together, so that words which two of them share can be dropped from one."""
     tasks = sorted(_Task(piece, at) for at, plan in enumerate(plans) for piece in plan.pieces)
     collector = _Collector(plans, bookmark)
     done = sum(task < _Task(Piece(*bookmark["next"][0]), bookmark["next"][1]) for task in tasks) if bookmark else 0

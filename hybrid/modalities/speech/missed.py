@@ -6,7 +6,7 @@ from hybrid.base.records import Problem
 from hybrid.base.times import clock
 
 _MOST_LISTED = 8
-_JOINED = 200  # hundredths of a second between stretches that are told as one
+_JOINED = 200  # hundredths of a second between stretches that are reported as one
 
 
 @dataclass

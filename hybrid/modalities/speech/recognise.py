@@ -55,7 +55,7 @@ class _Attempt(NamedTuple):
     recognised: Recognised
 
 
-class Listener:
+class TrackListener:
     """Hears one sound track. What it makes of a piece depends on no other piece, so they can be heard in any order."""
 
     def __init__(self, sound: Sound, voice: np.ndarray, language: str | None, recognisers: Recognisers) -> None:
@@ -71,7 +71,7 @@ class Listener:
         first = self._attempt(piece, self.language)
         attempts, missed = [], []
         for attempt in [first] if self._options.language else self._by_language(first, verdicts):
-            attempts.append(attempt := self._untranslated(attempt, verdicts))
+            attempts.append(attempt := self._in_spoken_language(attempt, verdicts))
             for gap in wordless(self.voice, attempt.piece, attempt.recognised.words, _LEAST_MISSED):
                 for phrase in self._phrases(gap):
                     attempts.append(again := self._again(phrase, attempt, verdicts))
@@ -124,7 +124,7 @@ class Listener:
             return 1.0
         return _UNSURE[attempt.source] - fmean(chances[at] for at in inside)
 
-    def _untranslated(self, attempt: _Attempt, verdicts: dict[Piece, Verdict]) -> _Attempt:
+    def _in_spoken_language(self, attempt: _Attempt, verdicts: dict[Piece, Verdict]) -> _Attempt:
         """Parakeet cannot be told the language, and on poor sound it may translate into English."""
         if self._options.asr != "auto" or attempt.source != "parakeet" or attempt.language in (None, "en"):
             return attempt
@@ -142,7 +142,7 @@ class Listener:
         is_left = not attempt.recognised.words and attempt.source == "parakeet" and self._options.asr == "auto"
         if is_left and self._is_speech(phrase, verdicts):
             return self._attempt(phrase, language, "whisper")
-        return self._untranslated(attempt, verdicts)
+        return self._in_spoken_language(attempt, verdicts)
 
     def _is_speech(self, phrase: Piece, verdicts: dict[Piece, Verdict]) -> bool:
         verdict = self._verdict(phrase, verdicts)

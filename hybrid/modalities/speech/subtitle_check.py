@@ -63,7 +63,7 @@ class SubtitleCheck:
         blocks = [block for block in blocks if block.of(covered).sum() > fullest / 2]
         verdicts: list[Verdict | None] = []
         for samples in self._voiced([self._read(sound, block) for block in spread(blocks, _MOST_VERDICTS)]):
-            # The quick verdict is the rougher, so it cannot speak against the subtitles alone.
+            # The quick verdict is less reliable, so a full one must agree before the subtitles are doubted.
             for identify in (self._recognisers.whisper.identify_quickly, self._recognisers.whisper.identify):
                 verdict = identify(samples)
                 if fits := verdict.speech < 0.6 or max(map(verdict.chance, languages)) >= 0.1:

@@ -9,9 +9,9 @@ from hybrid.base.records import Transcript, Word
 from hybrid.language.codes import alike
 from hybrid.language.tokens import tokenise
 from hybrid.media.sound import Piece
+from hybrid.modalities.speech.duplicates import without_repeats
 from hybrid.modalities.speech.pieces import spread
-from hybrid.modalities.speech.recognise import Listener, Said
-from hybrid.modalities.speech.repeats import without_repeats
+from hybrid.modalities.speech.recognise import Said, TrackListener
 from hybrid.modalities.speech.subtitle_check import subtitled
 from hybrid.modalities.speech.voice import VOICED
 
@@ -26,7 +26,7 @@ _AGREEMENT_ACROSS_LANGUAGES = 0.6  # a translation keeps names, and a wrong tag 
 class SubtitledTrack:
     """`spoken` maps the index of each set of subtitles that the track says to the language that it says them in."""
 
-    def __init__(self, listener: Listener, subtitles: list[Transcript], alive: Callable[[], None]) -> None:
+    def __init__(self, listener: TrackListener, subtitles: list[Transcript], alive: Callable[[], None]) -> None:
         self._listener, self._subtitles, self._alive = listener, subtitles, alive
         self._pieces = listener.pieces(listener.voice) if subtitles else []
         self._hear = cache(listener.hear)

@@ -69,7 +69,7 @@ def _own_likeness(vectors: np.ndarray, telling: np.ndarray, goes_on: np.ndarray)
 
 
 def _best_path(fits: np.ndarray, staying: np.ndarray) -> np.ndarray:
-    """Viterbi's."""
+    """The likeliest sequence of voices, by the Viterbi algorithm."""
     best, came_from = fits[0], np.zeros(fits.shape, np.int32)
     for at in range(1, len(fits)):
         came_from[at] = np.where(best + staying[at] >= best.max(), np.arange(len(best)), best.argmax())

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from hybrid.base.records import Transcript
-from hybrid.language.sentences import sentences, with_breath
+from hybrid.language.sentences import padded_times, sentences
 from hybrid.language.tokens import forms_of, key_of, tokenise
 from hybrid.language.windows import windows
 from hybrid.modalities.words.speaker import turn_columns
@@ -56,7 +56,7 @@ def _shown(transcript: Transcript) -> NewColumns:
         "transcript.track": np.array([transcript.track or 0], np.int32),
         "transcript.language": np.array([transcript.language.encode()], "S16"),
         "sentence.word": RowsOf("word.times", np.array([run.start for run in runs], np.int64)),
-        "sentence.times": np.array([with_breath(words, run) for run in runs], np.float64),
+        "sentence.times": np.array([padded_times(words, run) for run in runs], np.float64),
         "word.times": np.array([word[:2] for word in words], np.float64),
         "word.letters": RowsOf("word.text", np.column_stack([lengths.cumsum() - lengths, lengths.cumsum()])),
         "word.text": text_column("".join(word.text for word in words)),

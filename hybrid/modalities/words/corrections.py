@@ -33,7 +33,7 @@ def _pattern(wrong: str, any_case: bool) -> re.Pattern[str]:
 
 
 @lru_cache(4096)
-def _needle(wrong: str) -> str:
+def _required_letters(wrong: str) -> str:
     """Letters that any text with `wrong` in it has, once folded. An i has several capitals, and so is left out."""
     runs = re.findall(rf"[{UNSPACED}]|[^\W{UNSPACED}iIİı]+", unicodedata.normalize("NFC", wrong))
     return str(max(runs, key=len, default="")).casefold()
@@ -52,7 +52,7 @@ class _Wording:
         return bisect.bisect_right(self.starts, offset) - 1
 
     def places(self, rule: Correction) -> list[re.Match[str]]:
-        if _needle(rule.wrong) not in self._folded:  # far quicker than the pattern
+        if _required_letters(rule.wrong) not in self._folded:  # far quicker than the pattern
             return []
         found = [one for one in _pattern(rule.wrong, rule.any_case).finditer(self.text) if self._stands_alone(one)]
         if rule.time is None:
@@ -74,7 +74,7 @@ class _Wording:
 def may_hold(transcript: Transcript, wrong: str, rules: Iterable[Correction]) -> bool:
     """False only if `wrong` is not in it, before or after `rules`."""
     texts = [*(word.text for word in transcript.words), *(rule.right for rule in rules)]
-    return _needle(wrong) in unicodedata.normalize("NFC", " ".join(texts)).casefold()
+    return _required_letters(wrong) in unicodedata.normalize("NFC", " ".join(texts)).casefold()
 
 
 def times_of(transcript: Transcript, wrong: str) -> list[float]:

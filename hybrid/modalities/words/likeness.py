@@ -11,7 +11,7 @@ _SAME_SECONDS = 3.0  # chosen, not fitted, above the error in a subtitle's word 
 
 
 def wording_likeness(first: Sequence[Word], second: Sequence[Word]) -> Likeness:
-    """Asked of the shorter, so that an excerpt counts as a cut of its film."""
+    """Measured from the shorter one, so that an excerpt counts as a cut of its film."""
     shorter, longer = sorted((first, second), key=len)
     length = 3 if len(shorter) >= _FEW_WORDS else 2 if len(longer) >= _FEW_WORDS and len(shorter) > 1 else 1
     asked, times = _runs(shorter, length), dict[tuple[str, ...], list[float]]()

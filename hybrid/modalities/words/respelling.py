@@ -1,4 +1,4 @@
-"""A query's slips, mended from the library's own words, for the models that would stumble over them."""
+"""Corrects a query's typing errors from the library's own words, since the models would misread them."""
 
 import re
 from functools import cache
@@ -41,7 +41,7 @@ def mended(snapshot: Snapshot, text: str) -> Mended:
         readings = tuple(f"{new} for {old}" for old, new in meant.items())
         return Mended(_PLAIN_WORD.sub(lambda word: meant.get(word[0], word[0]), text), language, readings)
 
-    return snapshot.lately(("mended", text), mend)
+    return snapshot.recently_made(("mended", text), mend)
 
 
 def _respellings(snapshot: Snapshot, text: str) -> dict[str, str]:

@@ -9,19 +9,19 @@ from hybrid.language.tables import stop_words
 from hybrid.language.tokens import forms_of
 from hybrid.modalities.words.feedback import feedback
 from hybrid.modalities.words.index import speech_index
-from hybrid.modalities.words.sayings import (
+from hybrid.modalities.words.snippets import snippet
+from hybrid.modalities.words.sought import Sought, sought_terms
+from hybrid.modalities.words.stand_ins import StandIn
+from hybrid.modalities.words.word_runs import (
     NEAR_TOKENS,
     Occurrences,
-    Sayings,
+    WordRuns,
     all_together,
     around_the_best,
     span_of,
     weight_near,
 )
-from hybrid.modalities.words.snippets import snippet
-from hybrid.modalities.words.sought import Sought, sought_terms
-from hybrid.modalities.words.stand_ins import StandIn
-from hybrid.scoring.channel import Channel, Evidence, Scoring, Span, best_by_shot, best_times, choice, nothing
+from hybrid.scoring.channel import Channel, Evidence, Scoring, Span, best_by_shot, best_times, choice, no_evidence
 from hybrid.syntax.tree import PLAIN, Term
 from indexes.okapi import holders
 lazy from hybrid.scoring.snapshot import Snapshot
@@ -49,7 +49,7 @@ class _Search:
         self._by_reference, self._words = scoring.exact, scoring.words
         self.scores, self.okapi = np.zeros((2, scoring.snapshot.size), np.float32)
         self._terms, self._stand_ins, self._wanted = list[Occurrences](), list[StandIn](), set[tuple[str, str]]()
-        self._phrases, self._together = list[Sayings](), list[Sayings]()
+        self._phrases, self._together = list[WordRuns](), list[WordRuns]()
         self._ignored = _foreign_stop_words(term.text, self._index.languages)
         quoted = re.search(r'["“]([^"“”]+)["”]', term.text) if term.field == PLAIN else None
         self._is_quotation = bool(quoted)
@@ -57,10 +57,10 @@ class _Search:
             # Plain text may bring its words in the language of the speech.
             text = dict(term.options).get(f"in-{language}", term.text)
             np.maximum(self.scores, self._in_language(text, quoted and quoted[1], language), out=self.scores)
-        self._verbatim, self.occurs = Sayings.joined(self._phrases), self.scores > 0
+        self._verbatim, self.occurs = WordRuns.joined(self._phrases), self.scores > 0
         is_verbatim = (self.occurs & self._verbatim.shots(self._snapshot) & self._snapshot.live).any()
-        self._sayings = self._verbatim if is_verbatim else Sayings.joined(self._together)
-        self.matches = self.occurs & self._sayings.shots(self._snapshot)
+        self._runs = self._verbatim if is_verbatim else WordRuns.joined(self._together)
+        self.matches = self.occurs & self._runs.shots(self._snapshot)
         self.quoted = self.matches if is_verbatim and self._is_quotation else None
 
     def _in_language(self, text: str, quoted: str | None, language: str) -> np.ndarray:
@@ -74,7 +74,7 @@ class _Search:
         phrase = index.tokens(quoted, language) if quoted else tokens
         if len(phrase) > 1 or (phrase and (quoted or not sought)):
             starts = self._counted(index.phrase(phrase, language))
-            self._phrases.append(Sayings(starts, starts + len(phrase) - 1))
+            self._phrases.append(WordRuns(starts, starts + len(phrase) - 1))
             self._is_quotation |= len(phrase) >= _LEAST_QUOTATION
             with_phrase = own[index.shot[starts]]
             own *= _PHRASE_FLOOR
@@ -107,22 +107,22 @@ class _Search:
             doubtful
             and (exact := all_together([Occurrences(term.exact, 1) for term in sought], reach).shots(snapshot)).any()
         ):
-            # The very words come first.
+            # An exact phrase comes first.
             forgiven = (
-                Sayings(*[np.concatenate([one.places for one in doubtful.values()])] * 2).shots(snapshot) & ~exact
+                WordRuns(*[np.concatenate([one.places for one in doubtful.values()])] * 2).shots(snapshot) & ~exact
             )
             own[forgiven] *= min(0.98 * own[exact & (own > 0)].min(initial=1) / own[forgiven].max(initial=1e-9), 1)
         return own
 
     def spans(self, row: int) -> list[Span]:
         snapshot = self._snapshot
-        runs = self._sayings.runs(snapshot, row) or around_the_best(snapshot, row, self._terms)
+        runs = self._runs.runs(snapshot, row) or around_the_best(snapshot, row, self._terms)
         spans = [self._span(*run) for run in runs]
         return sorted(spans, key=lambda span: bool(span.heard))
 
     def _span(self, first: int, last: int) -> Span:
         heard = []
-        for one in self._stand_ins if self._sayings is not self._verbatim else ():
+        for one in self._stand_ins if self._runs is not self._verbatim else ():
             if (at := one.anchors.searchsorted(first)) < len(one.anchors) and one.anchors[at] <= last:
                 heard.append((start := int(one.places[at]), start + len(one.forms) - 1, one.text))
         first, last = min([first, *(one[0] for one in heard)]), max([last, *(one[1] for one in heard)])
@@ -152,7 +152,7 @@ class _Search:
 
 def score(scoring: Scoring, term: Term) -> Evidence:
     if not scoring.snapshot.columns.rows("token.form") or not speech_index(scoring.snapshot).languages:
-        return nothing(scoring)
+        return no_evidence(scoring)
     found = _Search(scoring, term)
     return Evidence(
         found.scores,

@@ -32,7 +32,7 @@ class Sought(NamedTuple):
 
     @property
     def doubtful(self) -> Doubtful:
-        """A slip can only have meant the likeliest word, so that counts in full."""
+        """The places of inexact matches. For a typing error, the likeliest word counts in full."""
         best = (
             self.stand_ins[0].likeness
             if self.stand_ins[0].likeness >= self.matches_from and not len(self.exact)
@@ -43,7 +43,7 @@ class Sought(NamedTuple):
 
 
 def sought_terms(index: SpeechIndex, tokens: list[Token], language: str, *, forgiving: bool) -> list[Sought]:
-    """Only what is nearly the same stands in for a word that is said. For a lone one that never is, much may."""
+    """A word that is said in the library gets only close stand-ins. A lone word that never is gets looser ones."""
     forms = {token.term: token.form for token in tokens if token.term}
     joined = _run_together(index, tokens) if forgiving else {}
     found = []

@@ -7,7 +7,7 @@ import numpy as np
 from hybrid.base.errors import QueryError, suggestion
 from hybrid.base.records import Transcript
 from hybrid.language.names import names_fitting
-from hybrid.language.sentences import with_breath
+from hybrid.language.sentences import padded_times
 from hybrid.pipeline.modality import NewColumns, RowsOf
 from hybrid.pipeline.timeline import Timeline
 from hybrid.scoring.channel import Channel, Evidence, Scoring, Span
@@ -29,7 +29,7 @@ def turn_columns(transcript: Transcript, timeline: Timeline) -> NewColumns:
     return {
         "turn.words": RowsOf("word.times", np.array([(run.start, run.stop) for run in runs], np.int64)),
         "turn.shots": RowsOf("shot.file", np.sort(shots)),
-        "turn.times": np.array([with_breath(words, run) for run in runs]),
+        "turn.times": np.array([padded_times(words, run) for run in runs]),
         "turn.speakers": np.frombuffer(b"".join(names), np.uint8),
     }
 

@@ -89,7 +89,7 @@ class Vocabulary:
         return found
 
     def sounding_like(self, form: str) -> list[int]:
-        """But for stop words."""
+        """The words that sound like this one, leaving out stop words."""
         return self._by_sound.get(sound_of(form), [])
 
     def sounding_nearly_like(self, form: str) -> list[int]:

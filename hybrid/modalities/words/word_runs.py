@@ -29,14 +29,14 @@ def weight_near(places: np.ndarray, terms: Iterable[Occurrences], reach: int = N
     return total
 
 
-class Sayings(NamedTuple):
+class WordRuns(NamedTuple):
     """Runs of tokens, each from one of `firsts` to the same one of `lasts`, in order."""
 
     firsts: np.ndarray
     lasts: np.ndarray
 
     @classmethod
-    def joined(cls, several: Iterable[Sayings]) -> Sayings:
+    def joined(cls, several: Iterable[WordRuns]) -> WordRuns:
         firsts, lasts = (np.concatenate(side) for side in zip((np.empty(0, int),) * 2, *several, strict=True))
         order = firsts.argsort(kind="stable")
         return cls(firsts[order], lasts[order])
@@ -61,11 +61,11 @@ def _in_file(snapshot: Snapshot, row: int, places: np.ndarray) -> slice:
     return slice(*places.searchsorted(tokens.astype(places.dtype)).tolist())
 
 
-def all_together(terms: Sequence[Occurrences], reach: int) -> Sayings:
+def all_together(terms: Sequence[Occurrences], reach: int) -> WordRuns:
     """Where every term is said within `reach` tokens of the rarest."""
     places = min((term.places for term in terms), key=len)
     counted = [Occurrences(term.places, 1.0) for term in terms]
-    return Sayings(*reach_of(places[weight_near(places, counted, reach) == len(terms)], terms, reach))
+    return WordRuns(*reach_of(places[weight_near(places, counted, reach) == len(terms)], terms, reach))
 
 
 def around_the_best(snapshot: Snapshot, row: int, terms: Sequence[Occurrences]) -> list[tuple[int, int]]:
@@ -95,7 +95,7 @@ def reach_of(places: np.ndarray, terms: Iterable[Occurrences], reach: int) -> tu
 
 
 def span_of(columns: Columns, first: int, last: int) -> Span:
-    """Of a run of tokens."""
+    """The times of a run of tokens."""
     word_of, times, sentence_starts = columns["token.word"], columns["word.times"], columns["sentence.word"]
     # A number is one token of several words.
     words = np.array([word_of[first], max(word_of[last], word_of[last + 1] - 1)], sentence_starts.dtype)

@@ -88,7 +88,7 @@ class FeedForward(nn.Sequential):
     """A linear layer, something done to each value alone, and another linear layer."""
 
 
-def _let_go(weight: torch.Tensor) -> None:
+def _release_memory(weight: torch.Tensor) -> None:
     """Weights are mapped from one large file. Those that have been read would stay in memory with all the rest."""
     if sys.platform == "linux":
         first = weight.data_ptr() // mmap.PAGESIZE * mmap.PAGESIZE
@@ -103,7 +103,7 @@ def quantise(part: Part, bits: int) -> None:
         tokens = inputs[0].abs().flatten(0, -2)
         sizes = (tokens / (tokens.amax(1, keepdim=True) + 1e-6)).square().mean(0).sqrt()
         small[layer] = (Int8Linear if bits == 8 else Int7Convolution)(layer, sizes)
-        _let_go(layer.weight)
+        _release_memory(layer.weight)
 
     layers = [
         (root, name, layer)

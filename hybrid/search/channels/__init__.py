@@ -1,4 +1,4 @@
-"""The channels: each modality's own, and those that stand on several or on none."""
+"""The channels: each modality's own, and those that use several modalities or none."""
 
 from hybrid.base.errors import QueryError, suggestion
 from hybrid.modalities.table import MODALITIES

@@ -6,12 +6,12 @@ import re
 import numpy as np
 
 from hybrid.language.scripts import folded
-from hybrid.scoring.channel import MATCH, Channel, Evidence, Scoring, nothing
+from hybrid.scoring.channel import MATCH, Channel, Evidence, Scoring, no_evidence
 from hybrid.scoring.snapshot import Snapshot
 from hybrid.store.files import read_copies
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
-_BY_NAME = Channel("name", "the file's name", lambda scoring, term: nothing(scoring))
+_BY_NAME = Channel("name", "the file's name", lambda scoring, term: no_evidence(scoring))
 
 
 def _files_by_word(snapshot: Snapshot) -> dict[str, set[int]]:

@@ -9,7 +9,7 @@ from hybrid.concepts.neighbours import graph_proposals
 from hybrid.concepts.space import SELECTIONS, Basis, model_space
 from hybrid.modalities.sounds.earshots import likeness_of_sounds
 from hybrid.scoring.by_frame import candidate_frames
-from hybrid.scoring.channel import Channel, Evidence, Scoring, choice, nothing, number
+from hybrid.scoring.channel import Channel, Evidence, Scoring, choice, no_evidence, number
 from hybrid.scoring.examples import OPTIONS, example_frames, example_rows, from_cosines, matched
 from hybrid.scoring.snapshot import Snapshot
 from hybrid.search.gaps import is_off, require_switched_on
@@ -61,7 +61,7 @@ def _by_sight(scoring: Scoring, term: Term) -> Evidence:
     by_text = choice(term, "by", ("example", "text")) == "text"
     examples = [] if by_text else example_frames(snapshot, term, space.parts)
     if not covered.any():
-        return nothing(scoring)
+        return no_evidence(scoring)
     if by_text:
         queries = np.array([space.of_text(example.source) for example in term.examples])
     else:

@@ -13,7 +13,7 @@ from hybrid.search.gaps import is_off
 from hybrid.search.spans import joined_spans
 from hybrid.syntax.tree import PLAIN, Term
 
-_SURE = np.float32(0.9)  # a choice: above most that is only seen, and below the very words
+_SURE = np.float32(0.9)  # a choice: above most that is only seen, and below an exact phrase
 
 
 def mentions_in(channels: Sequence[Channel], scoring: Scoring, text: str) -> Iterator[tuple[Channel, Mention]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from hybrid.base.errors import QueryError
 from hybrid.base.times import clock, parse_time
-from hybrid.scoring.channel import Channel, Evidence, Span, nothing
+from hybrid.scoring.channel import Channel, Evidence, Span, no_evidence
 from hybrid.scoring.examples import example_rows
 from hybrid.scoring.snapshot import Snapshot
 from hybrid.syntax.examples import parse_example
@@ -16,7 +16,7 @@ from hybrid.syntax.tree import Example
 
 _ITEM = re.compile(rf"(?:{QUOTED})?[^\s,]+")
 _LIKE_A_PLACE = re.compile(r"shot\d+_\d+|.+\.\w{2,5}[\"”]?@[\d:.]+(?:-[\d:.]+)?")
-_PLACE = Channel("place", "a shot or a range that was named", lambda scoring, term: nothing(scoring), label="")
+_PLACE = Channel("place", "a shot or a range that was named", lambda scoring, term: no_evidence(scoring), label="")
 
 
 class _Place(NamedTuple):

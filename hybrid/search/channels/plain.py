@@ -23,7 +23,7 @@ _MOST_DOUBT = -8.0  # log-odds, set by hand
 
 
 def _score(channels: Sequence[Channel], naming: Sequence[Channel], scoring: Scoring, term: Term) -> Evidence:
-    """The chance that at least one channel is right: no evidence costs nothing, and agreement lifts."""
+    """The chance that at least one channel is right. A channel that finds nothing cannot lower a score."""
     if places := named_places(scoring.snapshot, term.text):
         return Evidence(places.score, places.listed, places.matches, parts=[places], spans=places.spans)
     mentions = [] if is_quoted(term.text) else list(mentions_in(naming, scoring, term.text))
@@ -98,7 +98,7 @@ def _weighed(parts: list[Evidence], live: np.ndarray) -> list[Evidence]:
 
 
 def _best_of_each_side(parts: Sequence[Evidence], row: int) -> list[Evidence]:
-    """The strongest, and another side that has the very words or a matching picture. The very words lead on theirs."""
+    """The strongest evidence, and the best of each other side that matches. Exact words beat mere meaning."""
     strongest = max(parts, key=lambda part: part.score[row])
     is_vague = [part.channel and part.channel.side == "speech" and not part.marks for part in parts]
     good = [

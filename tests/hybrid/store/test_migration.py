@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 import hybrid
-from hybrid.pipeline import settling
+from hybrid.pipeline import current_parts
 from tests.made import SAMPLES
 
 OLD = [SAMPLES.parent / f"tests/stored/format-{number}.sqlite" for number in (1, 2)]
@@ -23,7 +23,7 @@ def test_an_interrupted_migration_leaves_the_old_library(stored, tmp_path, monke
 
     before = dump(path := shutil.copy(stored, tmp_path / "library.sqlite"))
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(settling, "settle", interrupt)  # the last step
+        patch.setattr(current_parts, "choose_current_parts", interrupt)  # the last step
         hybrid.Library(tmp_path)
     assert dump(path) == before
     with hybrid.Library(tmp_path) as library:
