@@ -26,7 +26,8 @@ class Corel:
         named = [(shots[Path(path).name], set(words.split()), int(Path(path).stem) // 1000) for path, _, words in rows]
         self.keywords = {shot: words for shot, words, _ in named}
         self.themes = {shot: theme for shot, _, theme in named}
-        self.searched = list(dict.fromkeys(shot for shot, _, _ in named[1::2]))
+        # The constants that were set by hand were tried on the other half.
+        self.searched = list(dict.fromkeys(shot for shot, _, _ in named[::2]))
         self._searched = set(self.searched)
         self.trained = [shot for shot in self.keywords if shot not in self._searched]
         counts = Counter(word for shot in self.searched for word in self.keywords[shot])
