@@ -19,7 +19,6 @@ BENCHMARKS = (
     "first_run.preparing",
     "speech.english",
     "speech.same_recogniser",
-    "speech.mixed",
     "shots.boundaries",
     "shots.skimming",
     "commands.one_off",
@@ -62,6 +61,8 @@ BENCHMARKS = (
     "papers.video",
     "papers.model_vectors",
 )
+# Constants were set on the same data as these use, so they only show that nothing broke, and the docs leave them out.
+CHECKS = ("speech.mixed", "search.vaswani")
 
 
 def table(results: list[Result]) -> str:
@@ -78,7 +79,7 @@ def table(results: list[Result]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help=f"only those that begin so, of: {' '.join(BENCHMARKS)}")
+    parser.add_argument("names", nargs="*", help=f"only those that begin so, of: {' '.join(BENCHMARKS + CHECKS)}")
     parser.add_argument("--data", type=Path, required=True, help="the folder of public test sets")
     parser.add_argument(
         "--work", type=Path, default=Path(tempfile.gettempdir(), "hybrid-bench"), help="kept between runs"
@@ -86,7 +87,7 @@ def main() -> None:
     given = parser.parse_args()
     given.work.mkdir(parents=True, exist_ok=True)
     hybrid.fetch_models(hybrid.Settings())
-    for name in (name for name in BENCHMARKS if name.startswith(tuple(given.names) or "")):
+    for name in (name for name in BENCHMARKS + CHECKS if name.startswith(tuple(given.names) or "")):
         module, function = name.split(".")
         results = []
         for result in getattr(importlib.import_module(f"benchmarks.{module}"), function)(

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 import hybrid
 from benchmarks.bench import Bench, Result, at_least
-from benchmarks.labels import PRESENT
+from benchmarks.labels import PRESENT, SHOWN
 from benchmarks.photographs import labelled_concepts
 from benchmarks.queries import NOT_SAID, NOT_SEEN, SAID
 from benchmarks.search import mixed_library, question_halves
@@ -122,7 +122,7 @@ def concepts(bench: Bench) -> Iterator[Result]:
     things = PRESENT + NOT_SEEN
     margins = pictures.table.products(directions(pictures.encoder, things)) - pictures.baseline[:, None]
     yield _curve(f"from {len(things)} things in or not in the footage", margins.max(0), np.isin(things, PRESENT))
-    scores, shown = map(np.concatenate, zip(*labelled_concepts(bench, 0).values(), strict=True))
+    scores, shown = map(np.concatenate, zip(*labelled_concepts(bench, SHOWN, range(1, 169, 2)).values(), strict=True))
     margins = np.log(scores / (1 - scores)) / STEEPNESS + EVEN_MARGIN
     yield _curve("from five common concepts in half of the labelled MSR-VTT shots", margins, shown)
 

@@ -52,6 +52,14 @@ SHOWN = {
     "sky": ("19 34 54 57 70 77 97 102 157 162 163 168", "28 32 55 73 74 93 96 98 106 113 120 129 146 150"),
     "water": ("57 67 96 100 102 146", "98 103 106 134 139 157"),
 }
+# The same for the last 32 clips, which were labelled after every constant had been set.
+_LATER_FACES = "170 176 183 185 186 189 194 199 200 "
+SHOWN_LATER = {
+    "face": (_LATER_FACES, "171 172 180 182 187 190 191 192"),
+    "person": (_LATER_FACES + "173 175 182 184 187 190 192 195 196", "171 172 174 177 180 188 191"),
+    "outdoors": ("176 177 178 182 183 193 196 197", "172 174 175 181 185 191 195 198 200"),
+    "sky": ("177 178 182", "176 193 197"),
+}
 
 _BUNNY, _SINTEL, _STEEL = "big_buck_bunny.mp4", "sintel_trailer.mp4", "tears_of_steel_battle.webm"
 _COMMONS, _KEYS, _DREAM = "wanna_work_together.mp4", "w3c_keyboard.mp4", "elephants_dream_opening.mp4"

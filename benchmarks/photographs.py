@@ -9,7 +9,7 @@ from sklearn.metrics import normalized_mutual_info_score
 import hybrid
 from benchmarks.bench import Bench, Result, at_least
 from benchmarks.corel import Corel
-from benchmarks.labels import SHOWN
+from benchmarks.labels import SHOWN_LATER
 
 LABELS = 20
 
@@ -29,7 +29,8 @@ def feedback_gain(corel: Corel, words: list[str]) -> tuple[float, float]:
 def cluster_agreement(corel: Corel, space: str) -> float:
     clusters = corel.library.concepts.clusters(50, space)
     found = {s: one.number for one in clusters for s, _ in corel.library.query(f"cluster:{one.number}").ranking(9999)}
-    return float(normalized_mutual_info_score([corel.themes[shot] for shot in found], list(found.values())))
+    shots = [shot for shot in corel.searched if shot in found]
+    return float(normalized_mutual_info_score([corel.themes[shot] for shot in shots], [found[shot] for shot in shots]))
 
 
 def examples(bench: Bench) -> Iterator[Result]:
@@ -93,14 +94,13 @@ def teaching(bench: Bench) -> Iterator[Result]:
     )
 
 
-def labelled_concepts(bench: Bench, half: int) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-    """For each labelled concept, its confidence in half of the MSR-VTT shots, and whether they show it."""
+def labelled_concepts(
+    bench: Bench, labels: dict[str, tuple[str, str]], files: range
+) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+    """For each labelled concept, its confidence in these MSR-VTT clips' longest shots, and whether they show it."""
     library, found = bench.library("msrvtt", bench.data / "msrvtt200/clips"), {}
-    longest = {
-        str(file): max(library.shots(file), key=lambda shot: shot.end - shot.start).shot
-        for file in range(1 + half, 169, 2)
-    }
-    for name, (shown, unclear) in SHOWN.items():
+    longest = {str(file): max(library.shots(file), key=lambda shot: shot.end - shot.start).shot for file in files}
+    for name, (shown, unclear) in labels.items():
         scores = dict(library.query(f"concept[min=0]:{name}").ranking(9999))
         clear = [file for file in longest if file not in unclear.split()]
         confidences = np.clip([scores.get(longest[file], 0) for file in clear], 1e-7, 1 - 1e-7)
@@ -109,9 +109,9 @@ def labelled_concepts(bench: Bench, half: int) -> dict[str, tuple[np.ndarray, np
 
 
 def on_video(bench: Bench) -> Iterator[Result]:
-    for name, (scores, shown) in labelled_concepts(bench, 1).items():
+    for name, (scores, shown) in labelled_concepts(bench, SHOWN_LATER, range(169, 201)).items():
         kept = scores >= 0.5
         yield Result(
             f"`concept:{name}` on {len(shown)} MSR-VTT shots, {shown.sum()} of which show it",
-            f"precision {shown[kept].mean():.2f}, recall {kept[shown].mean():.2f}",
+            f"{kept[shown].sum()} found, and {kept[~shown].sum()} wrongly",
         )

@@ -2,8 +2,9 @@
 
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from unittest import mock
 
 import av
 import numpy as np
@@ -15,6 +16,7 @@ from hybrid import evaluation
 from hybrid.language.tokens import key_of
 from hybrid.modalities.picture.embeddings import embeddings
 from hybrid.modalities.words.index import speech_index
+from hybrid.scoring.channel import best_by_shot
 
 
 def abstracts(bench: Bench) -> Path:
@@ -31,23 +33,40 @@ def abstracts(bench: Bench) -> Path:
     return folder
 
 
-def okapi(bench: Bench) -> Iterator[Result]:
+def _on_vaswani(bench: Bench) -> tuple[hybrid.Library, list[evaluation.Topic], Callable[[evaluation.Run], float]]:
+    """The library, the topics, and what gives a run's MAP."""
     library = bench.library("vaswani", abstracts(bench), skip="meaning", language="en")
-    topics = evaluation.read_topics(bench.data / "vaswani/query-text.trec")
     names = {f"shot{file.id}_1": Path(file.path).stem for file in library.files()}
-    for method, what in (("asr", "`--method asr`"), ("said:{text}", "`said:`, which forgives,")):
-        run = evaluation.run_topics(library, topics, method)
-        run.rankings = {
-            topic: [(names[shot], score) for shot, score in ranking] for topic, ranking in run.rankings.items()
-        }
-        scored = evaluation.evaluate(evaluation.read_judgements(bench.data / "vaswani/qrels"), run, ["map"])
-        yield at_least(f"{what} on Vaswani, MAP", scored.overall["map"], 0.29, "Terrier, published: 0.2965")
-    index, gap = speech_index(library.snapshot()), 0.0
-    for topic in topics:
-        keys = list({key_of(token.term, "en") for token in index.tokens(topic.text, "en") if token.term})
-        ours = index.okapi.scores(keys)[0]
-        gap = max(gap, float(np.abs(ours - index.okapi.reference_scores(keys)).max()))
+
+    def scored(run: evaluation.Run) -> float:
+        rankings = {topic: [(names[shot], score) for shot, score in own] for topic, own in run.rankings.items()}
+        judgements = evaluation.read_judgements(bench.data / "vaswani/qrels")
+        return evaluation.evaluate(judgements, evaluation.Run("", rankings), ["map"]).overall["map"]
+
+    return library, evaluation.read_topics(bench.data / "vaswani/query-text.trec"), scored
+
+
+def okapi(bench: Bench) -> Iterator[Result]:
+    """Okapi alone, with the textbook's constants, since our own were chosen on this collection."""
+    library, topics, scored = _on_vaswani(bench)
+    snapshot, run, gap = library.snapshot(), evaluation.Run("okapi"), 0.0
+    with mock.patch.multiple("indexes.okapi", K1=1.2, B=0.75):
+        index = speech_index(snapshot)
+        for topic in topics:
+            keys = list({key_of(token.term, "en") for token in index.tokens(topic.text, "en") if token.term})
+            ours = index.okapi.scores(keys)[0]
+            gap = max(gap, float(np.abs(ours - index.okapi.reference_scores(keys)).max()))
+            by_shot = best_by_shot(snapshot.size, snapshot.columns["window.shot"], ours)
+            rows = np.argsort(-by_shot, kind="stable")[:1000]
+            run.rankings[topic.id] = list(zip(snapshot.shot_ids(rows), by_shot[rows].tolist(), strict=True))
+    yield Result("Okapi with k1 = 1.2 and b = 0.75 on Vaswani, MAP", f"{scored(run):.3f}", "Terrier, published: 0.2965")
     yield Result("The largest difference from rank-bm25's score", f"{gap:.0e}", "", "none", gap < 1e-9)
+
+
+def vaswani(bench: Bench) -> Iterator[Result]:
+    library, topics, scored = _on_vaswani(bench)
+    for method, what in (("asr", "`--method asr`"), ("said:{text}", "`said:`, which forgives,")):
+        yield at_least(f"{what} on Vaswani, MAP", scored(evaluation.run_topics(library, topics, method)), 0.29)
 
 
 def answer_rank(library: hybrid.Library, questions: list[dict[str, str]], field: str) -> float:
@@ -132,8 +151,8 @@ def text(bench: Bench) -> Iterator[Result]:
     mixed = mixed_library(bench)
     share = answer_rank(mixed, questions, "") / alone
     yield at_least("The same in one library with the MSR-VTT clips and the footage, as a share of that", share, 0.95)
-    share = caption_recall(mixed, captions, "") / caption_recall(mixed, captions, "seen")
-    yield at_least("Plain text on the clips' captions there, as a share of `seen:`", share, 0.95)
+    share = caption_recall(mixed, captions[1::2], "") / caption_recall(mixed, captions[1::2], "seen")
+    yield at_least("Plain text on the 100 captions kept apart there, as a share of `seen:`", share, 0.95)
 
 
 def footage(bench: Bench) -> Iterator[Result]:

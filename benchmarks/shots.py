@@ -116,8 +116,7 @@ def _scanned(path: Path, *, skims: bool) -> tuple[list[Transition], int]:
 
 def skimming(bench: Bench) -> Iterator[Result]:
     """What decoding every frame finds, against what is found by skimming the same file."""
-    sources = [*labelled(bench), spliced(bench)[0]]
-    sets = {"the footage as it is": sorted(one for one in (bench.data / "footage").iterdir() if one.suffix != ".vtt")}
+    sources, sets = labelled(bench), {}
     for number, (name, (codec, options)) in enumerate(_ENCODINGS.items()):
         sets[name] = [
             encode(

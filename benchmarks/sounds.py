@@ -16,5 +16,4 @@ def by_name(bench: Bench) -> Iterator[Result]:
         right = [
             hit for row, hits in zip(rows, firsts, strict=True) for hit in hits if Path(hit.path).name == row["file"]
         ]
-        ours = f"{len(right)}, of which {sum(hit.match for hit in right)} match"
-        yield Result(f"{name} puts the right clip first, of {len(rows)}", ours, "", "10", len(right) >= 10)
+        yield Result(f"{name} puts the right clip first, of {len(rows)}", str(len(right)), "", "10", len(right) >= 10)

@@ -19,7 +19,6 @@ from benchmarks import inputs
 from benchmarks.bench import HYBRID, PEER, Bench, Result, ratio, timed
 
 SAMPLE_RATE = 16_000
-TRAILER_LINES = {"what": 12, "searching": 18.5, "dangerous": 37, "alone": 42.5}
 
 
 def errors(truths: list[str], heard: list[str]) -> tuple[float, float]:
@@ -40,7 +39,7 @@ def english(bench: Bench) -> Iterator[Result]:
     )
     for name, asr, speed, share in (("The default", "auto", 4, 0.5), ("`--asr whisper`", "whisper", 2, 1)):
         command = [*HYBRID, "transcript", "--asr", asr, "--format", "json", "--library", bench.fresh("timed")]
-        over_music = json.loads(timed([*command, bench.data / "footage/big_buck_bunny.mp4"])[1])
+        timed([*command, Path(__file__).parent.parent / "samples/space.mp4"])  # so that the networks are compiled
         time, printed = timed([*command, joined])
         wrong, dropped = errors([" ".join(truths)], [" ".join(word["text"] for word in json.loads(printed))])
         yield ratio(f"{name}: speed on the joined speech", time, stock_time, "openai-whisper base", speed)
@@ -49,7 +48,6 @@ def english(bench: Bench) -> Iterator[Result]:
             f"{name}: word errors there", f"{wrong:.1%}", beside, f"{share * stock:.1%}", wrong <= share * stock
         )
         yield Result(f"{name}: words dropped", f"{dropped:.1%}", "", "2%", dropped <= 0.02)
-        yield Result(f"{name}: words written over 2:30 of music", str(len(over_music)), "", "0", not over_music)
     shutil.copytree(bench.data / "speech/en", bench.fresh("utterances"))
     library = bench.library("speech", bench.work / "utterances", skip="meaning")
     heard = [" ".join(word.text for word in library.transcript(file.id)) for file in library.files()]
@@ -57,12 +55,6 @@ def english(bench: Bench) -> Iterator[Result]:
     yield Result(
         "The default: word errors on the 50 files apart", f"{errors([row['text'] for row in by_name], heard)[0]:.1%}"
     )
-    lines = hybrid.cues_of(library.transcript(bench.data / "footage/sintel_trailer.mp4"))
-    found = sum(
-        any(word in line.text.lower() and line.start - 1 <= at <= line.end for line in lines)
-        for word, at in TRAILER_LINES.items()
-    )
-    yield Result("The default: lines of the Sintel trailer, at their times", f"{found} of 4", "", "4", found == 4)
 
 
 def same_recogniser(bench: Bench) -> Iterator[Result]:

@@ -11,7 +11,7 @@ lazy from rank_bm25 import BM25Okapi
 from indexes.columns import Columns
 from indexes.postings import Postings, Runs
 
-# Set by hand, within the usual range. benchmarks/search.py measures the outcome on Vaswani.
+# Set by hand, within the usual range. They were chosen on Vaswani and on half of TutorialVQA.
 K1 = 1.2
 B = 0.5
 _COUNTED = "window.term"
