@@ -46,7 +46,7 @@ ACTIONS: dict[str, list[Action]] = {
         Action("enter,p", "play", "Play it", "Play"),
         Action("r,R", "read", "Read its recording (R while judging)", "Read"),
         Action("b", "collect", "Keep it in the basket, or take it out", "Keep"),
-        Action("K", "collect_in", "Keep it in another basket, and use that one from now on"),
+        Action("K", "collect_in", "Keep it in another basket, and switch to that"),
         Action("T", "trim", "Trim it, and keep it", "Trim"),
         Action("Y", "quote", "Copy its words, with the file and the time", "Quote", spare=True),
         Action("H", "teach_sound", "Teach a sound, with it as an example"),
@@ -58,7 +58,7 @@ ACTIONS: dict[str, list[Action]] = {
         Action("plus,equals_sign", "refine('more')", "Keep this search, and move hits like this one up", "More"),
         Action("minus", "refine('less')", "Keep this search, and move hits like this one down", "Less", spare=True),
         Action(
-            "l", "refine('looks')", "A new search for its colours and textures, of any subject", "Same look", spare=True
+            "l", "refine('looks')", "A new search for its colours and textures alone", "Same look", spare=True
         ),
         Action(
             "m", "refine('like')", "A new search for the things in it, however they look", "Same things", spare=True

@@ -137,7 +137,7 @@ def test_a_tiled_heic_is_an_upright_dated_still(media):
     assert (info.kind, info.date, info.width, info.height) == ("image", "2023-12-31", 200, 320)
     assert np.abs(read_photo(str(path), 999) - np.rot90(picture, -1).astype(float)).mean() < 4
     path.write_bytes(path.read_bytes()[:600])
-    with pytest.raises(MediaError, match="not a whole picture"):
+    with pytest.raises(MediaError, match="is incomplete"):
         read_photo(str(path), 999)
 
 

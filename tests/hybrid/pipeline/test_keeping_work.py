@@ -71,7 +71,7 @@ def test_another_card_at_the_same_path_leaves_the_first_offline(bare, film, tmp_
     shutil.move(film.parent, tmp_path / "first card")
     film.parent.mkdir()
     write_video(film, take(7, 50) + take(8, 100))
-    assert "stays in the library as offline" in bare.index(film.parent).notes[str(film)]
+    assert "stays in the library, marked offline" in bare.index(film.parent).notes[str(film)]
     assert [(file.id, file.offline) for file in bare.files()] == [(1, True), (2, False)]
     assert shots_in(bare.search("said:dam meta:hoover")) == ["shot1_1"]
     with pytest.raises(hybrid.HybridError):
