@@ -57,9 +57,7 @@ ACTIONS: dict[str, list[Action]] = {
         Action("B", "basket", "Open the basket", "Basket"),
         Action("plus,equals_sign", "refine('more')", "Keep this search, and move hits like this one up", "More"),
         Action("minus", "refine('less')", "Keep this search, and move hits like this one down", "Less", spare=True),
-        Action(
-            "l", "refine('looks')", "A new search for its colours and textures alone", "Same look", spare=True
-        ),
+        Action("l", "refine('looks')", "A new search for its colours and textures alone", "Same look", spare=True),
         Action(
             "m", "refine('like')", "A new search for the things in it, however they look", "Same things", spare=True
         ),

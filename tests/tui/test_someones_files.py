@@ -5,6 +5,8 @@ import typer.main
 from PIL import Image
 from typer.testing import CliRunner
 
+import hybrid
+from hybrid.media.outputs import new_file
 from tests.made import MODELS, scenery, write_subtitles
 from tests.test_docs import commands
 from tui.cli import app
@@ -62,3 +64,16 @@ def test_force_does_not_replace_a_photograph(library, media, command):
     before = photo.read_bytes()
     command("clusters", "--map", photo, "--force", status=2)
     assert photo.read_bytes() == before
+
+
+def test_a_file_that_appears_during_an_export_is_not_replaced(tmp_path):
+    target = tmp_path / "cut.otio"
+
+    def export():
+        with new_file(target, force=False) as draft:
+            draft.write_text("ours")
+            target.write_text("theirs")
+
+    with pytest.raises(hybrid.UsageError, match="already exists"):
+        export()
+    assert contents(tmp_path) == {target: b"theirs"}

@@ -206,3 +206,35 @@ def test_labels_are_cleared_under_a_range_and_refused_past_the_end(bare, film, t
     (tmp_path / "labels.csv").write_text("concept,file,start,end,present\nweir,film.mp4,60,66,yes\n")
     with pytest.raises(hybrid.HybridError, match="end"):
         bare.concepts.import_labels(tmp_path / "labels.csv")
+
+
+def test_a_file_in_a_folder_that_cannot_be_read_is_not_taken_for_offline(bare, media):
+    for name in ("lost", "looped"):
+        (media / name).mkdir()
+        write_subtitles(media / name / "a.srt", f"the {name} one")
+    bare.index(media)
+    shutil.rmtree(media / "lost")
+    # Unlike a lack of permission, a link to itself stops even root.
+    (media / "looped").rename(media / "elsewhere")
+    (media / "looped").symlink_to("looped")
+    removal = bare.plan_removal(offline=True)
+    assert removal.unreadable == [str(media / "looped/a.srt")]
+    bare.remove(removal)
+    assert [file.path for file in bare.files()] == removal.unreadable
+
+
+def test_a_restored_backup_does_not_have_a_later_correction(bare, media, tmp_path):
+    bare.index(write_subtitles(media / "talk.srt", "about herons"))
+    bare.backup(tmp_path / "backup.sqlite")
+    bare.correct("herons", "otters")
+    assert bare.search("said:otters")
+    bare.close()
+    shutil.copy(tmp_path / "backup.sqlite", bare.path / "library.sqlite")
+    with hybrid.Library(bare.path, skip=MODELS) as restored:
+        assert (len(restored.search("said:herons")), restored.search("said:otters")) == (1, [])
+
+
+def test_a_correction_changes_only_whole_words(bare, media):
+    bare.index(write_subtitles(media / "talk.srt", "Adam saw the dam's damage, (dam) and dam-busters"))
+    assert bare.correct("dam", "weir") == 2
+    assert " ".join(word.text for word in bare.transcript(1)) == "Adam saw the weir's damage, (weir) and dam-busters"

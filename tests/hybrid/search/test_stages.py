@@ -3,7 +3,7 @@ import pytest
 from hybrid.concepts import neighbours
 from hybrid.modalities.picture import embeddings
 from hybrid.scoring import frames, stored_frames
-from tests.made import scores, shots_in, write_subtitles
+from tests.made import SAMPLES, scores, shots_in, sound_of, take, write_subtitles, write_video
 
 OLD, NEW = "seen:cat file:m*.mp4", "looks:shot3_3"
 
@@ -127,3 +127,30 @@ def test_a_large_library_uses_the_graph_and_keeps_up_with_its_concepts(library, 
     assert search() == "scan"
     library.index([])
     assert search() == "graph"
+
+
+def test_then_does_not_reach_into_the_next_file(bare, media):
+    write_subtitles(media / "a.srt", "first the heron")
+    write_subtitles(media / "b.srt", "an otter before the heron")
+    bare.index(media)
+    assert bare.search("said:heron | then said:otter within 60s") == []
+    assert len(bare.search("said:first | then said:heron within 60s")) == 1
+
+
+def test_not_drops_a_film_that_was_never_listened_to(bare, media):
+    write_video(media / "unheard.mp4", take(1, 25), sounds=[sound_of(SAMPLES / "space.mp4", 2, 3)])
+    write_subtitles(media / "talk.srt", "about herons")
+    bare.index(media)
+    results = bare.query("file:* | not said:otters")
+    assert [hit.path for hit in results.hits(None)] == [str(media / "talk.srt")]
+    assert "1 of 2 files" in results.notes[0]
+
+
+def test_date_filters_leave_out_a_file_with_no_date_and_say_so(bare, media):
+    write_subtitles(media / "undated.srt", "about herons")
+    write_video(media / "2019-05-21.mp4", take(1, 25))
+    bare.index(media)
+    for query in ("before:2020", "after:2018"):
+        results = bare.query(query)
+        assert [hit.path for hit in results.hits(None)] == [str(media / "2019-05-21.mp4")]
+        assert "1 of 2 files has no date" in results.notes[0]
