@@ -13,6 +13,7 @@ from benchmarks.photographs import labelled_concepts
 from benchmarks.queries import NOT_SAID, NOT_SEEN, SAID
 from benchmarks.search import mixed_library, question_halves
 from hybrid.lexicon.directions import EVEN_MARGIN, STEEPNESS, directions
+from hybrid.modalities.meaning.about import live_passages
 from hybrid.modalities.picture.embeddings import embeddings
 from hybrid.scoring import calibration
 from hybrid.scoring.channel import QuerySigns, Scoring
@@ -42,7 +43,7 @@ def _signs(library: hybrid.Library, field: str, text: str) -> QuerySigns:
 def _best_values(library: hybrid.Library, field: str, texts: Sequence[str]) -> tuple[np.ndarray, float]:
     """Each query's best value, before any threshold, and the luck of a library of that size."""
     snapshot, is_seen = library.snapshot(), field == "seen"
-    count = len(snapshot.frames) if is_seen else snapshot.columns.rows("passage.steps")
+    count = int(snapshot.frames.live.sum()) if is_seen else live_passages(snapshot)
     slopes = [calibration.PICTURE_STEEPNESS] * 2 if is_seen else calibration.MEANING_STEEPNESS
     odds = np.array([_signs(library, field, text).best for text in texts])
     now = calibration.PICTURE if is_seen else calibration.MEANING

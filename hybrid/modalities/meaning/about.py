@@ -58,6 +58,10 @@ def expect(snapshot: Snapshot, texts: Sequence[str]) -> None:
         )
 
 
+def live_passages(snapshot: Snapshot) -> int:
+    return snapshot.once("live passages", lambda: int(snapshot.live[snapshot.columns["passage.shot"]].sum()))
+
+
 def score(scoring: Scoring, term: Term) -> Evidence:
     snapshot = scoring.snapshot
     passages = VectorTable(snapshot.columns, "passage")
@@ -83,8 +87,7 @@ def score(scoring: Scoring, term: Term) -> Evidence:
         start, end = snapshot.columns["passage.times"][which[place]].tolist()
         return [Span(start, end, float(times[place]) if start <= times[place] <= end else (start + end) / 2)]
 
-    count, is_heard = len(passages), (best > -1) & snapshot.live
-    odds = calibration.meaning_odds(best, count)
+    is_heard, odds = (best > -1) & snapshot.live, calibration.meaning_odds(best, live_passages(snapshot))
     signs = QuerySigns(float(odds.max(initial=-60, where=is_heard)), calibration.standout(best[is_heard]))
     evidence = Evidence(sigmoid(odds) * (best > -1), locate=locate, spans=spans, signs=signs)
     evidence.readings, evidence.notes = wording.readings, (*wording.notes, *notes)

@@ -59,9 +59,10 @@ def score(scoring: Scoring, term: Term) -> Evidence:
         return np.asarray(np.exp(_FALL * (own - own.max())))
 
     evidence = by_best_frame(snapshot, values, rows, -1, showing)
-    is_seen, odds = evidence.score > -1, calibration.picture_odds(evidence.score, len(frames))
+    count = int(np.count_nonzero(frames.live))
+    is_seen, odds = evidence.score > -1, calibration.picture_odds(evidence.score, count)
     usual = evidence.score if (counted := is_seen & snapshot.live).all() else evidence.score[counted]
-    best = max(float(calibration.picture_odds(usual.max(initial=-2), len(frames))), -60)
+    best = max(float(calibration.picture_odds(usual.max(initial=-2), count)), -60)
     evidence.signs = QuerySigns(best, calibration.standout(usual), _visibility(pictures, query))
     evidence.score = sigmoid(odds)
     evidence.score *= is_seen

@@ -102,3 +102,20 @@ def test_filters_alone_list_shots_unmerged_and_in_order(library):
         "shot2_1",
     ]
     assert {hit.file for hit in library.search("cat file:space*", None)} == {3}
+
+
+def test_no_score_depends_on_what_the_indexes_held_before(library, monkeypatch):
+    # The real allowance for a library's size is flat below a hundred frames.
+    monkeypatch.setattr("hybrid.scoring.calibration.luck", lambda count: -10 / (count + 5))
+    queries = (
+        "cat seen:cat about:pets said:cat text:coins concept:cat like:shot1_2 similar:shot1_2 looks:shot1_2".split()
+    )
+    queries += ["seen:cat | more shot1_2", "said:coffee | more shot1_1", "about:pets | more shot1_2"]
+    before = [scores(library, query) for query in queries]
+    for wrong in ("Chelsea", "Pompeii"):
+        library.correct(wrong, "Zed")
+        library.snapshot()
+        library.undo_correction(library.corrections()[0].id)
+    assert not library.snapshot().live.all()
+    for query, expected in zip(queries, before, strict=True):
+        assert scores(library, query) == pytest.approx(expected, abs=1e-3), query
