@@ -124,7 +124,7 @@ def clips(bench: Bench) -> Iterator[Result]:
     seen, (peer, frames) = caption_recall(videos, captions[1::2], "seen"), _every_second(videos, folder, captions)
     yield Result(
         "`seen:` on 200 MSR-VTT clips, R@1 of the 100 captions kept apart",
-        f"{seen:.3f} from {len(videos.snapshot().frames):,} frames",
+        f"{seen:.3f} from {videos.snapshot().frames.live.sum():,} frames",
         f"best of one frame a second: {peer:.3f} from {frames:,}",
         "0.02 more",
         seen >= peer + 0.02,
