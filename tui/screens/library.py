@@ -100,8 +100,8 @@ class LibraryScreen(Page[None], places=("Library", "Other screens")):
                 if not is_on
             }
             if not off:
-                raise hybrid.UsageError("Faces, speakers and sounds are all on. `hybrid erase` switches them off.")
-            if name := await self.app.push_screen_wait(Choose("Also find, in every recording", off)):
+                self.hub.tell("Faces, speakers and sounds are all on. `hybrid erase` switches them off.")
+            elif name := await self.app.push_screen_wait(Choose("Also find, in every recording", off)):
                 self.hub.switch_on(name)
 
         self.attempt(ask())
