@@ -17,7 +17,7 @@ def test_each_method_answers_the_worked_example_and_repeats_exactly(library, met
     assert evaluation.evaluate(judgements, run, ["map"]).overall["map"] >= least
     with hybrid.Library(library.path) as again:
         assert evaluation.run_topics(again, TOPICS, method, keep_examples=True).text() == run.text()
-    assert any("subtitles in place of" in note for note in run.notes) == (method == "asr")
+    assert any("subtitles were used in place of" in note for note in run.notes) == (method == "asr")
 
 
 def test_a_topics_text_is_never_syntax():
