@@ -9,7 +9,7 @@ from pathlib import Path
 lazy from PIL import Image
 
 from hybrid.base.errors import HybridError, MediaError, UsageError
-from hybrid.base.places import given_path, is_in_a_library
+from hybrid.base.places import given_path, is_in_a_library, is_library_file
 lazy from hybrid.media.container import Media
 lazy from hybrid.media.photos import open_photo
 
@@ -43,6 +43,8 @@ def check_output(path: Path, *, force: bool, spare: Spared = ()) -> None:
 
 
 def _is_someones_media(path: Path) -> bool:
+    if is_library_file(path):  # a backup, whose thumbnails and vectors can look like a stream to FFmpeg
+        return False
     with suppress(MediaError), open_photo(str(path)) as photo:
         return photo.getexif().get(_EXIF_SOFTWARE) != MARK
     with suppress(MediaError), Media(str(path)) as media:

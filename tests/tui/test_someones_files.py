@@ -6,8 +6,9 @@ from PIL import Image
 from typer.testing import CliRunner
 
 import hybrid
+from hybrid.media.container import Media
 from hybrid.media.outputs import new_file
-from tests.made import MODELS, scenery, write_subtitles
+from tests.made import MODELS, scenery, take, write_subtitles, write_video
 from tests.test_docs import commands
 from tui.cli import app
 
@@ -77,3 +78,14 @@ def test_a_file_that_appears_during_an_export_is_not_replaced(tmp_path):
     with pytest.raises(hybrid.UsageError, match="already exists"):
         export()
     assert contents(tmp_path) == {target: b"theirs"}
+
+
+def test_force_replaces_an_earlier_backup_even_if_it_holds_what_looks_like_video(bare, media, tmp_path):
+    bare.index(write_subtitles(media / "talk.srt", "a cat"))
+    bare.backup(backup := tmp_path / "backup.sqlite")
+    stream = write_video(media / "raw.m4v", take(1, 50), codec="mpeg4", format="m4v").read_bytes()
+    backup.write_bytes(backup.read_bytes()[:100] + stream)
+    with Media(str(backup)) as seeming:
+        assert seeming.picture_stream()
+    bare.backup(backup, force=True)
+    assert stream not in backup.read_bytes()
