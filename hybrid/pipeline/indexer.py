@@ -130,8 +130,8 @@ def _run_passes(
         if work:
             OnePass(holdings, work, result, tally, report).run(machines)
     result.indexed = [path for path in dict.fromkeys(result.indexed) if path not in result.failed]
-    # Each pass has left rows in the indexes that every search would have to step over.
-    if len(passes) > 1 and holdings.database.exists:
+    # A file that gained a part has left its earlier rows in the indexes, which every search would have to scan.
+    if holdings.database.exists:
         rows = current_indexes(holdings, report).columns.rows("shot.file")
         current_indexes(holdings, report, anew=rows > _MOST_DEAD_ROWS * shot_count(holdings.database))
     tally.end()

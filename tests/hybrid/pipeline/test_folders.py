@@ -145,3 +145,10 @@ def test_every_released_format_opens_whole(stored, tmp_path):
         assert sorted(shots_in(library.search("said:ristretto"))) == ["shot1_5", "shot2_1"]
         assert looks.items() <= scores(library, "looks:shot1_2").items()
         assert library.status()["format"] == FORMAT
+
+
+def test_adding_a_part_to_every_file_leaves_no_outdated_rows_to_scan(bare, media):
+    write_video(media / "a.mp4", take(1, 25))
+    bare.index(media, skip=f"{MODELS},camera")
+    assert bare.index(media).indexed
+    assert bare.snapshot().live.all()
