@@ -40,7 +40,7 @@ class Job:
         self.files = {number: library.file(number) for number in {moment.file for moment in moments}}
         self.clips = dict(enumerate(map(Clip.of, moments), 1))
         self.skipped: list[Skipped] = []
-        self._opened_columns: dict[int, tuple[Source, Streams]] = {}
+        self._opened: dict[int, tuple[Source, Streams]] = {}
 
     def reading(self, clip: Clip) -> Reading:
         return self.library.reading(clip.file, clip.track)
@@ -89,10 +89,10 @@ class Job:
 
     def cut(self, number: int, clip: Clip) -> Cut:
         file = self.files[clip.file]
-        if file.id not in self._opened_columns:
+        if file.id not in self._opened:
             source = source_of(file)
-            self._opened_columns[file.id] = source, read_streams(file, source.path)
-        cut = cut_from(number, clip, file, *self._opened_columns[file.id])
+            self._opened[file.id] = source, read_streams(file, source.path)
+        cut = cut_from(number, clip, file, *self._opened[file.id])
         if not self.captions:
             return cut
         reading = self.reading(clip)

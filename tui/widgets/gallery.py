@@ -62,7 +62,7 @@ class Gallery(Widget, can_focus=True):
         self._named, self._shape = named, shape
         self._cards: list[Card] = []
         self._top, self._columns, self._rows = 0, 1, 1
-        self._with_texts_sent_ahead: Hit | None = None
+        self._announced: Hit | None = None
 
     @property
     def hit(self) -> Hit | None:
@@ -126,8 +126,8 @@ class Gallery(Widget, can_focus=True):
                 under=bool(tile and tile.hit.match and below and not below.hit.match),
                 beside=bool(at % self._columns and tile and before and before.hit.match and not tile.hit.match),
             )
-        if self.hit is not self._with_texts_sent_ahead:
-            self._with_texts_sent_ahead = self.hit
+        if self.hit is not self._announced:
+            self._announced = self.hit
             self.post_message(self.Selected())
 
     def toggle_view(self) -> None:
