@@ -133,7 +133,8 @@ def _run_passes(
     # A file that gained a part has left its earlier rows in the indexes, which every search would have to scan.
     if holdings.database.exists:
         rows = current_indexes(holdings, report).columns.rows("shot.file")
-        current_indexes(holdings, report, anew=rows > _MOST_DEAD_ROWS * shot_count(holdings.database))
+        if rows > _MOST_DEAD_ROWS * shot_count(holdings.database):
+            current_indexes(holdings, report, anew=True)
     tally.end()
 
 
